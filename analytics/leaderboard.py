@@ -1,0 +1,216 @@
+"""From votes to a board: ratings on the Elo scale, their intervals, rank ranges and tiers."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from voicerank.analytics import bradley_terry
+from voicerank.analytics.arrays import DEFAULT_SEED, Bools, Floats, Ints, sum_by
+from voicerank.analytics.bootstrap import resampled_strengths
+from voicerank.analytics.bradley_terry import CENTRE, POINTS_PER_LOG_ODDS, Fit
+from voicerank.analytics.clusters import Scores
+from voicerank.analytics.graph import same
+from voicerank.analytics.student import normal_multiplier
+from voicerank.analytics.uncertainty import UNITS, Uncertainty, estimate
+from voicerank.analytics.votes import SCORE_OF_A, Votes, decisive, points
+from voicerank.errors import VoicerankError, require_choice
+
+INTERVALS = {"auto": UNITS, "vote": (), "rater": ("rater",), "sentence": ("sentence",)}
+DEFAULT_RESAMPLES = 500
+RESAMPLES = range(20, 100_001)
+USUAL_SHIFT = {"rater": 0.5, "sentence": 0.85}
+"""Log-odds by which one rater or sentence moves a gap: √2 times 0.35 and 0.6 for each system."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    interval: str = "auto"
+    resamples: int | None = None
+    min_votes: int = 30
+    seed: int = DEFAULT_SEED
+
+    def __post_init__(self) -> None:
+        require_choice("interval", self.interval, INTERVALS)
+        if self.resamples is not None and self.interval != "vote":
+            raise VoicerankError("--resamples applies to --interval vote alone: no other interval resamples.")
+        if self.resamples is not None and self.resamples not in RESAMPLES:
+            raise VoicerankError(f"--resamples takes {RESAMPLES[0]} to {RESAMPLES[-1]:,}, not {self.resamples}.")
+        if self.min_votes < 0 or self.seed < 0:
+            raise VoicerankError("--min-votes and --seed cannot be negative.")
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    """One fit. Every array follows the order of `systems`, and ratings are centred within each group."""
+
+    systems: tuple[str, ...]
+    settings: Settings
+    tally: Floats
+    fit: Fit
+    rating: Floats
+    uncertainty: Uncertainty
+    """Of the centred ratings, in points."""
+    resampled: Floats | None
+    """The centred ratings of each resample, under the `vote` interval."""
+    votes: Ints
+    win_rate: Floats
+    group: Ints
+    """Numbered from 1, the largest first."""
+    unbounded: Bools
+    """Systems that only the penalty keeps at a finite distance from the rest."""
+    provisional: Bools
+
+    @cached_property
+    def interval(self) -> tuple[Floats, Floats]:
+        spread = self.uncertainty.of_parameters()
+        if self.resampled is None:
+            margin = spread.margin()
+            return self.rating - margin, self.rating + margin
+        return _percentiles(self.rating, self.resampled, spread.assumed)
+
+    def gaps_to(self, other: int) -> tuple[Floats, Floats, Floats]:
+        """Each system's rating minus that of `other`, with its interval. Meaningless outside its group."""
+        gap = self.rating - self.rating[other]
+        spread = self.uncertainty.of_gaps(np.arange(len(gap)), np.array(other))
+        if self.resampled is None:
+            margin = spread.margin()
+            return gap, gap - margin, gap + margin
+        return gap, *_percentiles(gap, self.resampled - self.resampled[:, [other]], spread.assumed)
+
+    @cached_property
+    def clearly_above(self) -> Bools:
+        """Whether the row's interval lies wholly above the column's."""
+        low, high = self.interval
+        return (low[:, None] > high[None, :]) & same(self.group)
+
+    @cached_property
+    def order(self) -> Ints:
+        """The systems as a board lists them: by group, then from the highest rating."""
+        order: Ints = np.lexsort((np.array(self.systems), -self.rating.round(9), self.group))
+        return order
+
+    @cached_property
+    def tier(self) -> Ints:
+        """A new tier starts at the first system that is clearly below the top of the current one."""
+        tier, top = np.ones(len(self.systems), dtype=np.int64), self.order[0]
+        for system in self.order:
+            if self.group[system] != self.group[top]:
+                top = system
+            elif self.clearly_above[top, system]:
+                tier[system], top = tier[top] + 1, system
+            else:
+                tier[system] = tier[top]
+        return tier
+
+    def table(self, anchor: str | None = None) -> pl.DataFrame:
+        rating, (low, high) = self.rating, self.interval
+        if anchor is not None:
+            index = self.systems.index(anchor)
+            anchored = self.group == self.group[index]
+            rating, low, high = (
+                np.where(anchored, CENTRE + gap, centred)
+                for gap, centred in zip(self.gaps_to(index), (rating, low, high), strict=True)
+            )
+        columns = {
+            "rating": rating,
+            "low": low,
+            "high": high,
+            "rank": 1 + self.clearly_above.sum(axis=0),
+            "rank_worst": same(self.group).sum(axis=1) - self.clearly_above.sum(axis=1),
+            "votes": self.votes,
+            "win_rate": self.win_rate,
+            "group": self.group,
+        }
+        return pl.DataFrame(
+            {
+                "system": [self.systems[index] for index in self.order],
+                **{name: column[self.order] for name, column in columns.items()},
+                "status": ["provisional" if flag else "ranked" for flag in self.provisional[self.order]],
+            }
+        )
+
+
+def rank(votes: Votes, settings: Settings | None = None) -> Board:
+    """Fit Bradley-Terry to the votes and give each rating its interval."""
+    settings = settings or Settings()
+    votes = votes.without_absent_systems()
+    tally = votes.tally()
+    scored = points(tally)
+    fitted = bradley_terry.fit(scored)
+    played = (scored + scored.T).sum(axis=1)
+    unbounded = _outside_main_block(fitted, played)
+    provisional = unbounded | (played < settings.min_votes)
+    to_points = POINTS_PER_LOG_ODDS * _centring(fitted.group, ~provisional)
+    resampled = None
+    if settings.interval == "vote":
+        strengths = resampled_strengths(tally, fitted, settings.resamples or DEFAULT_RESAMPLES, settings.seed)
+        resampled = CENTRE + strengths @ to_points.T
+    return Board(
+        systems=votes.systems,
+        settings=settings,
+        tally=tally,
+        fit=fitted,
+        rating=CENTRE + to_points @ fitted.strength,
+        uncertainty=_uncertainty(votes, tally, fitted, INTERVALS[settings.interval]).transformed(to_points),
+        resampled=resampled,
+        votes=played.round().astype(np.int64),
+        win_rate=scored.sum(axis=1) / played,
+        group=_numbered(fitted.group, played, votes.systems),
+        unbounded=unbounded,
+        provisional=provisional,
+    )
+
+
+def _uncertainty(votes: Votes, tally: Floats, fitted: Fit, allow_for: tuple[str, ...]) -> Uncertainty:
+    scored, won, chance, within = points(tally), decisive(tally), fitted.win_chance, same(fitted.block)
+    residual = (SCORE_OF_A - chance[..., None]) * within[..., None]
+    squared = (tally * residual**2).sum(axis=2)
+    response, placing = bradley_terry.sensitivity(scored, fitted)
+    # Nothing but ties leaves no residual to measure noise by, so there the model's own variance stands in.
+    never_decided = (won + won.T).sum(axis=1) == 0
+    silent = never_decided[:, None] | never_decided[None, :] | (squared + squared.T < 1e-12)
+    unseen = bradley_terry.information(scored * (silent & within), chance)
+    of_vote = residual.ravel().take(votes.cell) if allow_for else np.empty(0)
+    return estimate(
+        Scores((votes.a, votes.b), (of_vote, -of_vote), len(scored)),
+        response,
+        {"rater": votes.rater, "sentence": votes.sentence},
+        usual_shift=USUAL_SHIFT,
+        allow_for=allow_for,
+        assumed=placing + response @ unseen @ response.T,
+        own=bradley_terry.laplacian(squared + squared.T),
+        counts=(scored + scored.T).sum(axis=1),
+    )
+
+
+def _percentiles(value: Floats, resampled: Floats, assumed: Floats) -> tuple[Floats, Floats]:
+    low, high = np.quantile(resampled, [0.025, 0.975], axis=0)
+    unseen = normal_multiplier() ** 2 * assumed
+    below, above = np.maximum(value - low, 0), np.maximum(high - value, 0)
+    return value - np.sqrt(below**2 + unseen), value + np.sqrt(above**2 + unseen)
+
+
+def _outside_main_block(fitted: Fit, played: Floats) -> Bools:
+    """A group's main block has the most systems, then the most votes. Two equal blocks leave it none."""
+    systems = sum_by(fitted.block, None, 0)[fitted.block]
+    weight = systems * (played.sum() + 1) + sum_by(fitted.block, played, 0)[fitted.block]
+    rivals = same(fitted.group) & ~same(fitted.block)
+    outside: Bools = (systems == 1) | (rivals & (weight[None, :] >= weight[:, None])).any(axis=1)
+    return outside
+
+
+def _centring(group: Ints, ranked: Bools) -> Floats:
+    """The map that subtracts the mean of each group's ranked systems (of all, if none is ranked)."""
+    counted = same(group) & ranked
+    counted = np.where(counted.any(axis=1, keepdims=True), counted, same(group))
+    centring: Floats = np.eye(len(group)) - counted / counted.sum(axis=1, keepdims=True)
+    return centring
+
+
+def _numbered(group: Ints, played: Floats, systems: tuple[str, ...]) -> Ints:
+    size, votes = sum_by(group, None, 0), sum_by(group, played, 0)
+    largest_first = sorted(range(len(group)), key=lambda i: (-size[group[i]], -votes[group[i]], systems[i]))
+    number = {label: place for place, label in enumerate(dict.fromkeys(group[largest_first]), start=1)}
+    return np.array([number[label] for label in group])

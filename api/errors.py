@@ -1,0 +1,33 @@
+"""The one exception that means "the user can fix this". Every layer may import it."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+_MOST_LISTED = 12
+
+
+class VoicerankError(ValueError):
+    """A mistake in a file, a filter or an option. The message gives the cause and the next step."""
+
+
+class NoData(VoicerankError):
+    """The question is sound, but the study or the slice holds nothing that answers it."""
+
+
+def unknown(what: str, value: object, known: Iterable[str]) -> VoicerankError:
+    """The error for a name that is not among `known`, with the near ones listed."""
+    choices = sorted(known)
+    by_folded = {choice.casefold(): choice for choice in choices}
+    near = [by_folded[match] for match in get_close_matches(str(value).casefold(), by_folded)]
+    message = f'Unknown {what} "{value}".'
+    if near:
+        message += f" Did you mean {' or '.join(near)}?"
+    if choices:
+        rest = len(choices) - _MOST_LISTED
+        message += f" Known: {', '.join(choices[:_MOST_LISTED])}{f' and {rest:,} more' if rest > 0 else ''}."
+    return VoicerankError(message)
+
+
+def require_choice(what: str, value: str, choices: Iterable[str]) -> None:
+    if value not in choices:
+        raise unknown(what, value, choices)
