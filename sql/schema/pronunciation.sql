@@ -1,0 +1,9 @@
+-- One row per verdict on a span.
+create table store.pronunciation (
+    row_id bigint, import_id integer, last_import_id integer, source_reason varchar, reason varchar,
+    system_code smallint, system_given smallint,
+    span varchar, verdict varchar, category varchar,
+    rater_code integer, sentence_code integer, text_code integer, rated_at timestamp, vote_id varchar,
+    language varchar, language_tag varchar, domain varchar, accent varchar, input_type varchar,
+    arena varchar, test varchar, judge_kind varchar, voice_gender varchar
+);

@@ -1,0 +1,11 @@
+-- One row per vote that is stored but does not count, with the reason.
+create or replace view excluded_votes as
+select
+    reason, system_a, system_b, outcome, rater, sentence, text,
+    language, language_tag, domain, accent, input_type, arena, test, judge_kind,
+    voice_a, voice_b, voice_gender, voted_at, first_played,
+    intelligibility, expressiveness, voice_quality, liveliness, hallucinations, noise,
+    audio_a, audio_b, seconds_taken, audio_seconds, vote_id, import_id
+    /* added columns of votes */
+from store.named_votes
+where reason is not null;

@@ -1,0 +1,14 @@
+-- One row per system and input type, kept apart by arena and kind of judge. A tie is half a win.
+create or replace view results_by_input_type as
+select
+    input_type,
+    system,
+    count(*) as votes,
+    count(*) filter (where result = 'win') as wins,
+    count(*) filter (where result = 'loss') as losses,
+    count(*) filter (where result = 'tie') as ties,
+    avg(score) as win_rate,
+    arena,
+    judge_kind
+from results
+group by input_type, system, arena, judge_kind;

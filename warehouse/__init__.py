@@ -1,0 +1,1 @@
+"""Reading files, storage, slices and the SQL console. No statistics."""

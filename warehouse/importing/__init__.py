@@ -1,0 +1,1 @@
+"""From a file as people bring it to rows in the warehouse."""

@@ -1,0 +1,115 @@
+"""Giving names their codes, and labels the one spelling that the workspace knows them by."""
+
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from voicerank.errors import VoicerankError
+from voicerank.sql import identifier
+from voicerank.warehouse import labels
+from voicerank.warehouse.catalog import Catalog
+from voicerank.warehouse.importing.distinct import by_distinct
+from voicerank.warehouse.importing.layout import Layout
+from voicerank.warehouse.importing.options import MOST_SYSTEMS
+from voicerank.warehouse.kinds import KINDS
+
+_MOST_LABELS = 1_000
+"""A kept column with more values than this holds ids or free text, whose case matters."""
+_WITHIN_TEST = ("rater", "sentence")
+_JOINER = "\x1f"
+
+
+class Coder:
+    def __init__(self, connection: DuckDBPyConnection, layout: Layout) -> None:
+        self._connection, self._layout, self._catalog = connection, layout, Catalog(connection)
+        self._spellings: dict[str, dict[str, str]] = {}
+        self._dictionaries: dict[str, pl.DataFrame] = {}
+
+    def encode(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """The rows with the columns of the kind's table in place of names."""
+        fields = [self._layout.fields[name] for name in rows.columns if name in self._layout.fields]
+        for field in fields:
+            if field.type in ("label", "language", "kept"):
+                rows = rows.with_columns(self._respelled(rows[field.name], field.type == "kept"))
+        if systems := [field.name for field in fields if field.type == "system"]:
+            codes = by_distinct(pl.concat([rows[name] for name in systems]), self._system_codes).cast(pl.Int16)
+            for place, name in enumerate(systems):
+                given = codes.slice(place * rows.height, rows.height)
+                rows = rows.with_columns(given.alias(f"{name}_given"), self._merged(given).alias(f"{name}_code"))
+        for field in fields:
+            if field.dictionary and field.type != "system":
+                rows = rows.with_columns(self._codes(field.dictionary, rows, field.name).alias(field.column))
+        return rows.drop(field.name for field in fields if field.dictionary)
+
+    def _respelled(self, cells: pl.Series, only_if_few: bool) -> pl.Series:
+        def respell(distinct: pl.Series) -> pl.Series:
+            if only_if_few and len(distinct) > _MOST_LABELS:
+                return distinct
+            known = self._known_spellings(cells.name)
+            pairs = zip(labels.keys(distinct), distinct, strict=True)
+            return pl.Series([known.setdefault(key, label) for key, label in pairs], dtype=pl.String)
+
+        return by_distinct(cells, respell)
+
+    def _known_spellings(self, name: str) -> dict[str, str]:
+        if name not in self._spellings:
+            self._spellings[name] = {}
+            for kind in KINDS:
+                field = self._catalog.stored(kind).get(name)
+                if field and field.type in ("label", "language", "kept") and name in self._catalog.filled(kind):
+                    held = f"select distinct {identifier(name)} from store.{kind} limit {100 * _MOST_LABELS}"
+                    stored = self._connection.sql(held).pl().to_series().drop_nulls()
+                    self._spellings[name] |= dict(zip(labels.keys(stored), stored, strict=True))
+        return self._spellings[name]
+
+    def _system_codes(self, names: pl.Series) -> pl.Series:
+        keys = labels.keys(names)
+        if (total := pl.concat([keys, self._dictionary("system")["key"]]).n_unique()) > MOST_SYSTEMS:
+            columns = [c for name, c in self._layout.columns.items() if self._layout.fields[name].type == "system"]
+            raise VoicerankError(
+                f"{self._layout.table.name} would make {total:,} systems, and the limit is {MOST_SYSTEMS:,}. "
+                f"Do the columns {' and '.join(columns)} really name systems? Choose others with --map."
+            )
+        return self._look_up("system", pl.DataFrame({"key": keys, "test": None, "name": names}))
+
+    def _merged(self, given: pl.Series) -> pl.Series:
+        merged = dict(self._connection.execute("select code, system_code from store.merged_systems").fetchall())
+        return given.replace(merged) if merged else given
+
+    def _codes(self, dictionary: str, rows: pl.DataFrame, name: str) -> pl.Series:
+        scoped = dictionary in _WITHIN_TEST and "test" in rows.columns
+        keys = rows.select(_key(pl.col("test"), pl.col(name))).to_series() if scoped else rows[name]
+
+        def look_up(distinct: pl.Series) -> pl.Series:
+            entries = pl.DataFrame({"key": distinct, "test": None, "name": distinct})
+            if scoped:
+                parts = distinct.str.splitn(_JOINER, 2).struct.unnest().get_columns()
+                has_test = parts[1].is_not_null()
+                entries = entries.with_columns(test=parts[0].set(~has_test, None), name=parts[1].fill_null(parts[0]))
+            return self._look_up(dictionary, entries)
+
+        return by_distinct(keys, look_up)
+
+    def _dictionary(self, dictionary: str) -> pl.DataFrame:
+        if dictionary not in self._dictionaries:
+            held = self._connection.sql(f"select code, test, name from store.{dictionary}_names").pl()
+            key = labels.keys(held["name"]) if dictionary == "system" else _key(pl.col("test"), pl.col("name"))
+            self._dictionaries[dictionary] = held.select("code", key=key)
+        return self._dictionaries[dictionary]
+
+    def _look_up(self, dictionary: str, entries: pl.DataFrame) -> pl.Series:
+        """The code of each entry's key. New keys are stored."""
+        known = self._dictionary(dictionary)
+        new = entries.join(known, "key", how="anti", maintain_order="left").unique(
+            "key", keep="first", maintain_order=True
+        )
+        if new.height:
+            first = known.select(pl.col("code").max().fill_null(0) + 1).item()
+            new = new.with_columns(code=pl.int_range(first, first + new.height, dtype=pl.Int32))
+            added = new.select("code", pl.col("test").cast(pl.String), "name")
+            self._connection.from_arrow(added.to_arrow()).insert_into(f"store.{dictionary}_names")
+            known = self._dictionaries[dictionary] = pl.concat([known, new.select("code", "key")])
+        return entries.join(known, "key", how="left", maintain_order="left")["code"]
+
+
+def _key(test: pl.Expr, name: pl.Expr) -> pl.Expr:
+    return pl.coalesce(test + _JOINER + name, name)

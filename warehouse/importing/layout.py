@@ -1,0 +1,186 @@
+"""What a table is: its kind, which column holds each field, and which columns are simply kept."""
+
+import re
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from voicerank.errors import VoicerankError, unknown
+from voicerank.warehouse import labels
+from voicerank.warehouse.importing import outcomes
+from voicerank.warehouse.importing.headers import columns_for
+from voicerank.warehouse.importing.options import Options
+from voicerank.warehouse.importing.table import OVERFLOW, Table, is_private, unused_name
+from voicerank.warehouse.kinds import KINDS
+from voicerank.warehouse.kinds.fields import LINE, Field, Form, Kind, Source
+
+_BOOKKEEPING = ("row_id", "import_id", "last_import_id", "source_reason", "reason", "rowid")
+_SIGNS_OF_ANSWERS = ("system_a", "system_b", "outcome", "score")
+
+
+class NotRecognised(VoicerankError):
+    """The table's columns are not enough for any kind. It comes closest to this kind and form."""
+
+    kind: Kind
+    form: Form
+    found: dict[str, str]
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    table: Table
+    kind: Kind
+    form: Form
+    source: Source | None
+    columns: dict[str, str]
+    """Each field, standard or added, with its column in the table."""
+    constants: dict[str, str]
+    fields: dict[str, Field]
+    """Every field that the rows may have, with the added ones."""
+    private: list[str]
+    """Columns that are not stored."""
+
+
+def recognise_file(tables: list[Table], options: Options) -> tuple[list[Layout], list[str]]:
+    """The layouts of a file's tables, and the sheets that are passed over."""
+    layouts, failures = [], []
+    for table in tables:
+        try:
+            layouts.append(recognise(table, options))
+        except VoicerankError as error:
+            failures.append((table.sample.height, error))
+    if not layouts:
+        raise max(failures, key=lambda failure: failure[0])[1]
+    main = min((layout.kind.name for layout in layouts), key=list(KINDS).index)
+    # A sheet of totals can look like a table of systems, so another kind has to be named by its sheet.
+    chosen = [x for x in layouts if x.kind.name in (main, labels.key(x.table.sheet or ""))]
+    if sum(layout.kind.name == main for layout in chosen) > 1:
+        with_sheet = [replace(options, constants={"sheet": x.table.sheet or "", **options.constants}) for x in chosen]
+        chosen = [
+            recognise(x.table, named) if x.kind.name == main else x for x, named in zip(chosen, with_sheet, strict=True)
+        ]
+    return chosen, [table.name for table in tables if all(table is not layout.table for layout in chosen)]
+
+
+def recognise(table: Table, options: Options) -> Layout:
+    headers = set(table.sample.columns)
+    kinds = [KINDS[options.kind]] if options.kind else list(KINDS.values())
+    source = next((source for kind in kinds for source in kind.sources if source.matches(headers)), None)
+    kinds = [kind for kind in kinds if source is None or source in kind.sources]
+    sample = source.rewrite(table.sample) if source and source.rewrite else table.sample
+    sample = sample.drop(LINE, OVERFLOW, strict=False)
+    mapped = {field: column for field, column in (source.mapping if source else {}).items() if column in headers}
+    mapped = {
+        f: column for f, column in mapped.items() if column not in map(labels.snake_case, options.columns.values())
+    }
+    for field, column in options.columns.items():
+        if column and labels.snake_case(column) not in sample.columns:
+            raise unknown(f"column of {table.name}", column, sample.columns)
+        mapped[labels.snake_case(field)] = labels.snake_case(column)
+    constants = {labels.snake_case(field): value for field, value in options.constants.items()}
+    attempts = [(kind, form, _assign(kind, form, sample, mapped)) for kind in kinds for form in kind.forms]
+    has_answers = any(sign in found for _, _, found in attempts for sign in _SIGNS_OF_ANSWERS)
+    for kind, form, found in attempts:
+        complete = all(name in found or name in constants for name in form.needs)
+        if complete and (options.kind or not kind.describes or _describes(kind, form, found, sample, has_answers)):
+            return _complete(table, kind, form, source, sample, found, mapped, constants)
+    kind, form, found = max(
+        (attempt for attempt in attempts if options.kind or not attempt[0].describes),
+        key=lambda attempt: sum(name in attempt[2] for name in attempt[1].needs),
+    )
+    missing = [name for name in form.needs if name not in found and name not in constants]
+    error = NotRecognised(
+        f"{table.name} has no column for {' and '.join(missing)}, which {kind.name} need. "
+        f"Its columns are: {', '.join(sample.columns[:40])}. Say which is which, as in "
+        f"--map {missing[0]}=COLUMN, or name another kind of data with --kind."
+    )
+    error.kind, error.form, error.found = kind, form, found
+    raise error
+
+
+def _fields_of(kind: Kind, form: Form) -> dict[str, Field]:
+    """The form's own fields first, so that they get the first pick of the columns."""
+    replaced = set(kind.forms[0].needs) - set(form.needs) if form.helpers else set()
+    fields = {field.name: field for field in form.helpers}
+    return fields | {name: f for name, f in kind.by_name.items() if name not in fields and name not in replaced}
+
+
+def _assign(kind: Kind, form: Form, sample: pl.DataFrame, mapped: dict[str, str]) -> dict[str, str]:
+    fields = _fields_of(kind, form)
+    found = {name: column for name, column in mapped.items() if column and name in fields}
+    for name, field in fields.items():
+        if name not in mapped:
+            free = [column for column in sample.columns if column not in (*found.values(), *mapped.values())]
+            fitting = (c for c in columns_for(field, free) if name in form.needs or _fits(field, sample[c]))
+            if column := next(fitting, None):
+                found[name] = column
+    return found
+
+
+def _fits(field: Field, cells: pl.Series) -> bool:
+    filled = labels.tidy(cells).drop_nulls()
+    if filled.is_empty():
+        return True
+    if field.type == "outcome":
+        return outcomes.could_be_outcomes(filled)
+    return field.looks_right is None or field.looks_right(filled)
+
+
+def _describes(kind: Kind, form: Form, found: dict[str, str], sample: pl.DataFrame, has_answers: bool) -> bool:
+    """Votes under unknown headers also have a rater column; a table of raters names each rater once."""
+    if has_answers or form.needs[0] not in found:
+        return False
+    keys = sample.select(found[name] for name in (form.needs[0], "test") if name in found)
+    named_once = not keys.filter(pl.first().str.strip_chars() != "").is_duplicated().any()
+    return named_once or "price" in found
+
+
+def _complete(
+    table: Table,
+    kind: Kind,
+    form: Form,
+    source: Source | None,
+    sample: pl.DataFrame,
+    found: dict[str, str],
+    mapped: dict[str, str],
+    constants: dict[str, str],
+) -> Layout:
+    fields, columns = _fields_of(kind, form) | kind.by_name, dict(found)
+    reserved = {*_BOOKKEEPING, *fields, "simulated"}
+    reserved |= {f"{name}_{suffix}" for name in fields for suffix in ("code", "given") if fields[name].dictionary}
+
+    def add(name: str, column: str | None, is_axis: bool = False) -> str:
+        name = unused_name(name, reserved | set(fields))
+        fields[name] = Field(name, "outcome" if is_axis else "kept", "")
+        if column:
+            columns[name] = column
+        return name
+
+    for name, column in mapped.items():
+        if name.startswith("axis_") and column and "outcome" in fields:
+            add(name.removeprefix("axis_"), column, is_axis=True)
+        elif name not in _fields_of(kind, form):
+            raise unknown(f"field of {kind.name}", name, _fields_of(kind, form))
+    rest = [column for column in sample.columns if column not in columns.values()]
+    _refuse_twins(table, form, {name: c for name, c in found.items() if name not in mapped}, rest, sample)
+    private = [column for column in rest if is_private(column)]
+    for column in rest:
+        if column not in private:
+            is_axis = "outcome" in fields and outcomes.is_axis(column, labels.tidy(sample[column]).drop_nulls())
+            add(column.removeprefix("axis_") if is_axis else column, column, is_axis)
+    if both := [name for name in constants if name in columns]:
+        raise VoicerankError(
+            f'--set {both[0]} would hide the column "{columns[both[0]]}" of {table.name}. Leave it out.'
+        )
+    constants = {name if name in fields else add(name, None): value for name, value in constants.items()}
+    return Layout(table, kind, form, source, columns, constants, fields, private)
+
+
+def _refuse_twins(table: Table, form: Form, found: dict[str, str], rest: list[str], sample: pl.DataFrame) -> None:
+    for name in form.needs:
+        twin = f"{found.get(name)}_2"
+        if twin in rest and not sample[twin].equals(sample[found[name]]) and not re.search(r"\d$", found[name]):
+            raise VoicerankError(
+                f'{table.name} has two columns called "{found[name]}". Choose one with '
+                f"--map {name}={found[name]} or --map {name}={twin}."
+            )

@@ -1,0 +1,94 @@
+"""When two pieces of text are the same label, header or language."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+import polars as pl
+
+_INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff\x00"
+_EDGES = " \t\r\n\u00a0\u2002\u2003\u2009\u202f\u3000" + _INVISIBLE
+_NOT_LANGUAGES = {"all", "any", "mix", "mul", "und", "unk", "new", "old", "one", "two", "dev", "val"}
+
+
+def tidy(cells: pl.Series) -> pl.Series:
+    """Trimmed and in one Unicode form, with blanks as null."""
+    trimmed = cells.str.strip_chars(_EDGES).str.replace_all("\r\n", "\n", literal=True)
+    return trimmed.str.normalize("NFC").replace("", None)
+
+
+def keys(labels: pl.Series) -> pl.Series:
+    """Equal for labels that differ only in case, spacing or Unicode form."""
+    plain = labels.str.normalize("NFKC").str.replace_all(f"[{_INVISIBLE}]", "")
+    return plain.str.to_uppercase().str.to_lowercase().str.replace_all(r"\s+", " ").str.strip_chars()
+
+
+def key(label: str) -> str:
+    return str(keys(pl.Series([label])).item())
+
+
+def find(label: str, known: Iterable[str]) -> str | None:
+    """The known label that `label` spells."""
+    choices = pl.Series(list(known), dtype=pl.String)
+    if label in choices:
+        return label
+    return next(iter(choices.filter(keys(choices) == key(label))), None)
+
+
+def snake_case(header: str) -> str:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", header))
+    # By category rather than \w, which would split Indic words at their vowel signs.
+    words = "".join(char if unicodedata.category(char)[0] in "LMN" else " " for char in spaced)
+    return "_".join(words.lower().split())
+
+
+@lru_cache(maxsize=4096)
+def language(label: str) -> tuple[str, str | None]:
+    """The English name and the tag of a language given by either. Other labels stay as they are."""
+    import langcodes
+
+    tag = label.replace("_", "-")
+    if re.fullmatch(r"[A-Za-z]{2,3}(-\w+)*", tag) and tag.lower() not in _NOT_LANGUAGES:
+        # A name such as Lao, or a mixture such as hi-en, only looks like a tag.
+        by_name = _language_named(label) if len(label) == 3 and label.istitle() else None
+        if by_name is None and langcodes.tag_is_valid(tag):
+            return _english_name(tag), tag
+    name, _, region = label.partition("(")
+    found = _language_named(name.strip())
+    if found is None or (region and not _is_region(region.rstrip(") "))):
+        return label, None
+    return _english_name(found), label if region else found
+
+
+def _english_name(tag: str) -> str:
+    import langcodes
+
+    # The library follows Unicode in saying Bangla; speech research and ISO 639 say Bengali.
+    return langcodes.get(tag).language_name().replace("Bangla", "Bengali")
+
+
+def _language_named(name: str) -> str | None:
+    import langcodes
+
+    def look_up(text: str) -> str | None:
+        try:
+            return langcodes.find(text).language
+        except LookupError:
+            return None
+
+    found = look_up(name)
+    if found is None or found == "und":
+        return None
+    # The library also accepts a name followed by anything, which would turn Hindi-English into Hindi.
+    exact = key(_english_name(found)) == key(name) or look_up(name[:-1]) != found
+    return found if exact or (name.isalpha() and look_up(name[:-2]) != found) else None
+
+
+def _is_region(name: str) -> bool:
+    import langcodes
+
+    try:
+        return len(name) == 2 or bool(langcodes.Language.find_name("territory", name))
+    except LookupError:
+        return False

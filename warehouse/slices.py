@@ -1,0 +1,79 @@
+"""The filters of a question: one immutable value behind the SQL, the cache key, the URL and the caption."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime, timedelta
+
+from voicerank.errors import VoicerankError
+from voicerank.sql import literal
+
+MISSING = "(none)"
+"""The value that selects rows in which a field is empty."""
+
+Where = Mapping[str, object]
+Moment = date | str | None
+
+
+@dataclass(frozen=True)
+class Slice:
+    """Values of one field are ORed and fields are ANDed. A day given as `until` is included whole."""
+
+    where: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    since: date | None = None
+    until: date | None = None
+
+    @classmethod
+    def of(cls, where: "Where | Slice | None" = None, since: Moment = None, until: Moment = None) -> "Slice":
+        if isinstance(where, Slice):
+            return cls.of(dict(where.where), since or where.since, until or where.until)
+        if not isinstance(where or {}, Mapping):
+            raise VoicerankError(f'`where` takes a mapping such as {{"language": "Tamil"}}, not {where!r}.')
+        chosen = tuple((field, _as_texts(field, values)) for field, values in (where or {}).items())
+        return cls(chosen, _as_moment("since", since), _as_moment("until", until))
+
+    def narrowed(self, field: str, *values: str) -> "Slice":
+        """With `field` set to these values, in place of any that it had."""
+        return replace(self, where=tuple((dict(self.where) | {field: values}).items()))
+
+    def without(self, field: str) -> "Slice":
+        return replace(self, where=tuple(pair for pair in self.where if pair[0] != field))
+
+    def conditions(self, column: Callable[[str], str], time: str | None) -> list[str]:
+        """As SQL, given each field's expression and the name of the field that holds the time."""
+        conditions = []
+        for field, values in self.where:
+            named = [literal(value) for value in values if value != MISSING]
+            tests = [f"{column(field)} in ({', '.join(named)})"] if named else []
+            tests += [f"{column(field)} is null"] if MISSING in values else []
+            conditions.append(tests[0] if len(tests) == 1 else f"({' or '.join(tests)})")
+        if self.since and time:
+            conditions.append(f"{column(time)} >= timestamp '{self.since}'")
+        if isinstance(self.until, datetime) and time:
+            conditions.append(f"{column(time)} <= timestamp '{self.until}'")
+        elif self.until and time and self.until < date.max:
+            conditions.append(f"{column(time)} < timestamp '{self.until + timedelta(days=1)}'")
+        return conditions
+
+    def __str__(self) -> str:
+        parts = [f"{field.replace('_', ' ')}: {' or '.join(values)}" for field, values in self.where]
+        parts += [f"{word} {day}" for word, day in (("since", self.since), ("until", self.until)) if day]
+        return "; ".join(parts)
+
+
+def _as_texts(field: str, values: object) -> tuple[str, ...]:
+    listed = list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    if not listed:
+        raise VoicerankError(f'The filter on "{field}" lists no value. Leave it out to take all.')
+    return tuple(dict.fromkeys(MISSING if value is None else str(value) for value in listed))
+
+
+def _as_moment(option: str, value: Moment) -> date | None:
+    if isinstance(value, str):
+        try:
+            text = value.strip()
+            value = date.fromisoformat(text) if len(text) <= len("2026-01-31") else datetime.fromisoformat(text)
+        except ValueError:
+            raise VoicerankError(f'--{option} takes a date such as 2026-03-31, not "{value}".') from None
+    if isinstance(value, datetime) and value.tzinfo:
+        return value.astimezone(UTC).replace(tzinfo=None)
+    return value

@@ -1,0 +1,150 @@
+"""The workspace folder: immutable generations of the warehouse, and a pointer to the current one.
+
+DuckDB lets one process write or many read. So readers only ever open a finished file, and a writer changes
+a copy and then moves the pointer in one atomic step: a crash at any moment leaves the old generation current.
+"""
+
+import json
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from voicerank import sql
+from voicerank.errors import VoicerankError
+from voicerank.warehouse.derive import derive
+from voicerank.warehouse.snapshot import Snapshot
+
+FORMAT = 1
+POINTER = "workspace.json"
+_PUBLISHED = "published"
+"""Marks a folder that once had a pointer, so that losing the pointer never leads to clearing its data."""
+ENGINE_SETTINGS: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "python_enable_replacements": False,
+}
+_WRITER_SETTINGS = {**ENGINE_SETTINGS, "storage_compatibility_version": "v1.0.0", "memory_limit": "1500MB"}
+
+
+def default_folder() -> Path:
+    return Path(os.environ.get("VOICERANK_WORKSPACE") or "voicerank-data")
+
+
+class Workspace:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.expanduser().absolute()
+        self._generations = self.folder / "generations"
+        self._snapshot: Snapshot | None = None
+
+    def current(self) -> Path | None:
+        """The current generation's file, or None before the first write."""
+        try:
+            pointer = json.loads((self.folder / POINTER).read_text(encoding="utf-8"))
+            newer, name = pointer["format"] > FORMAT, pointer["generation"]
+        except FileNotFoundError:
+            return None
+        except NotADirectoryError:
+            raise VoicerankError(f"{self.folder} is a file. A workspace is a folder.") from None
+        except (ValueError, KeyError, TypeError):
+            raise VoicerankError(f"{self.folder / POINTER} is damaged. Restore it from a backup.") from None
+        if newer:
+            raise VoicerankError(
+                f"The workspace {self.folder} has format {pointer['format']}, and this version of voicerank "
+                f"reads formats up to {FORMAT}. Upgrade voicerank to open it."
+            )
+        return self._generations / str(name)
+
+    def _connect(self) -> tuple[str, duckdb.DuckDBPyConnection]:
+        """The current generation's name and a read-only connection; an empty one before the first write."""
+        while (path := self.current()) is not None:
+            try:
+                return path.name, duckdb.connect(path, read_only=True, config=ENGINE_SETTINGS)
+            except duckdb.Error as error:
+                # Otherwise writers have moved on and cleaned up since the pointer was read.
+                if self.current() == path:
+                    raise VoicerankError(f"Cannot open {path}: {error} Restore it from a backup.") from error
+        connection = duckdb.connect(config=ENGINE_SETTINGS)
+        _create_schema(connection)
+        derive(connection)
+        return "", connection
+
+    def snapshot(self) -> Snapshot:
+        """The data as it stands. It never changes; ask again to see later writes."""
+        path, held = self.current(), self._snapshot
+        if held is None or held.generation != (path.name if path else ""):
+            held = self._snapshot = Snapshot(*self._connect())
+        return held
+
+    @contextmanager
+    def writing(self) -> Iterator[duckdb.DuckDBPyConnection]:
+        """A connection to a copy, which becomes the current generation if the block ends without an error."""
+        from filelock import FileLock
+
+        draft = self._generations / f"warehouse_{secrets.token_hex(6)}.duckdb"
+        try:
+            self.current()
+            self._generations.mkdir(parents=True, exist_ok=True)
+            with FileLock(self.folder / "write.lock"):
+                previous = self.current()
+                self._refuse_lost_pointer(previous)
+                try:
+                    if previous:
+                        shutil.copyfile(previous, draft)
+                    with duckdb.connect(draft, config=_WRITER_SETTINGS) as connection:
+                        connection.begin()
+                        if not previous:
+                            _create_schema(connection)
+                        yield connection
+                        derive(connection)
+                        connection.commit()
+                        connection.execute("checkpoint")
+                    self._publish(draft)
+                finally:
+                    self._remove_all_but(previous, self.current())
+        except (OSError, duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
+            raise VoicerankError(
+                f"Cannot write to the workspace {self.folder}: {error}. Nothing was changed. "
+                "Check its permissions and the free space on its disk."
+            ) from error
+
+    def _refuse_lost_pointer(self, previous: Path | None) -> None:
+        if previous is None and (self._generations / _PUBLISHED).exists():
+            raise VoicerankError(f"{self.folder} holds data but no {POINTER}. Restore that file from a backup.")
+
+    def _publish(self, draft: Path) -> None:
+        _sync(draft)
+        _sync(self._generations)
+        pointer = self.folder / f"{POINTER}.new"
+        pointer.write_text(json.dumps({"format": FORMAT, "generation": draft.name}), encoding="utf-8")
+        _sync(pointer)
+        pointer.replace(self.folder / POINTER)
+        _sync(self.folder)
+        (self._generations / _PUBLISHED).touch()
+
+    def _remove_all_but(self, *kept: Path | None) -> None:
+        """Clears older generations and what a killed writer left. A file that Windows holds open waits."""
+        for path in self._generations.glob("warehouse_*"):
+            if path not in kept:
+                with suppress(OSError):
+                    shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+def _create_schema(connection: duckdb.DuckDBPyConnection) -> None:
+    for statements in sql.folder("schema").values():
+        connection.execute(statements)
+
+
+def _sync(path: Path) -> None:
+    if path.is_dir() and os.name == "nt":
+        return
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
