@@ -1,0 +1,1 @@
+"""Altair charts of answers, shared by notebooks, the dashboard and the report."""

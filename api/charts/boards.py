@@ -1,0 +1,66 @@
+"""Charts of one or several leaderboards."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import altair as alt
+import polars as pl
+
+from voicerank.charts.intervals import interval_plot
+from voicerank.charts.style import finished, names_axis, system_colour
+
+if TYPE_CHECKING:
+    from voicerank.answer import Chart
+    from voicerank.questions.leaderboard import Leaderboard
+
+MOST_LINES = 10
+
+
+def interval_charts(answer: Leaderboard) -> Chart:
+    """A plot for each board and group, since nothing compares across them."""
+    plots = []
+    for standing in answer.standings:
+        groups = standing.table.partition_by("group")
+        for table in groups:
+            name = ", ".join(filter(None, [standing.name, f"Group {table['group'][0]}" if len(groups) > 1 else ""]))
+            plots.append(
+                (
+                    name,
+                    interval_plot(table, "rating", "Rating, with its 95% interval", palette=answer.palette),
+                )
+            )
+    if len(plots) == 1:
+        return finished(plots[0][1], answer.simulated)
+    titled = [plot.properties(title=name, width=420) for name, plot in plots]
+    column: alt.VConcatChart = alt.vconcat(*titled).resolve_scale(color="independent")
+    return finished(column, answer.simulated)
+
+
+def rank_shifts(answer: Leaderboard) -> Chart:
+    """A line for each system down the boards. A hollow mark is a place that the votes do not settle."""
+    shown = answer.systems[:MOST_LINES]
+    data = pl.concat(
+        standing.detailed.filter(group=1).select(
+            "system",
+            "ranks",
+            board=pl.lit(standing.name),
+            order=pl.lit(index),
+            place=pl.int_range(1, pl.len() + 1),
+            settled=(pl.col("rank") == pl.col("rank_worst")).cast(pl.Int8),
+        )
+        for index, standing in enumerate(answer.standings)
+    ).filter(pl.col("system").is_in(shown))
+    axis = alt.Axis(orient="top", tickMinStep=1, format="d", grid=True)
+    base = alt.Chart().encode(
+        x=alt.X("place:Q", title="Place", axis=axis, scale=alt.Scale(zero=False, nice=False, padding=20)),
+        y=names_axis("board"),
+        color=system_colour(answer.palette, shown, legend=True),
+        tooltip=["system:N", "board:N", "ranks:N"],
+    )
+    layers = [
+        base.mark_line(strokeWidth=2, opacity=0.55).encode(order="order:Q"),
+        base.mark_point(size=110, opacity=1, strokeWidth=2),
+        base.mark_circle(size=110).encode(opacity=alt.Opacity("settled:Q", scale=None)),
+    ]
+    return finished(alt.LayerChart(data=data, layer=layers).properties(height=alt.Step(36)), answer.simulated)

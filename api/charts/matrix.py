@@ -1,0 +1,30 @@
+"""A grid of systems against systems."""
+
+from collections.abc import Sequence
+
+import altair as alt
+import polars as pl
+
+from voicerank.charts.style import names_axis
+
+MOST_SYSTEMS = 60
+_NUMBERED_UP_TO = 10
+
+
+def system_matrix(
+    table: pl.DataFrame, order: Sequence[str], colour: alt.Color, value: str, format: str
+) -> alt.LayerChart:
+    """Cells of `system` against `opponent`, for the first `MOST_SYSTEMS` of `order`. Use a light colour scale."""
+    shown = list(order[:MOST_SYSTEMS])
+    data = table.filter(pl.col("system").is_in(shown), pl.col("opponent").is_in(shown))
+    few = len(shown) <= _NUMBERED_UP_TO
+    across = alt.Axis(orient="top", labelAngle=-40 if few else -90, labelLimit=0, labelOverlap=not few, ticks=False)
+    base = alt.Chart().encode(
+        y=names_axis().scale(domain=shown),
+        x=alt.X("opponent:N", title=None, scale=alt.Scale(domain=shown), axis=across),
+        tooltip=["system:N", "opponent:N", alt.Tooltip(f"{value}:Q", format=format)],
+    )
+    layers = [base.mark_rect(cornerRadius=2).encode(color=colour.legend(None) if few else colour)]
+    if few:
+        layers.append(base.mark_text(color="#14181F", fontSize=11).encode(text=alt.Text(f"{value}:Q", format=format)))
+    return alt.LayerChart(data=data, layer=layers).properties(height=alt.Step(34 if few else 16))

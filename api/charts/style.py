@@ -1,0 +1,42 @@
+"""What all charts share: each system's colour, and the label on simulated data."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import altair as alt
+
+PALETTE = (
+    *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#8A7FD1"),
+    *("#999933", "#44AA99", "#AA4499"),
+)
+"""From Okabe and Ito's and Paul Tol's colour-blind-safe sets: the colours that show on light and dark alike."""
+ACCENT = PALETTE[0]
+MUTED = "#80848F"
+"""For text and guides inside a chart, legible on light and dark."""
+ROW_HEIGHT = 30
+
+AnyChart = TypeVar("AnyChart", bound=alt.TopLevelMixin)
+
+
+def system_colour(palette: Sequence[str], shown: Sequence[str], legend: bool = False) -> alt.Color:
+    """Colour by the `system` column. `palette` lists all the study's systems, so each keeps its colour."""
+    place = {name: index for index, name in enumerate(dict.fromkeys([*palette, *shown]))}
+    scale = alt.Scale(domain=list(shown), range=[PALETTE[place[name] % len(PALETTE)] for name in shown])
+    key = alt.Legend(orient="top", title=None, labelLimit=0, columns=4) if legend else None
+    return alt.Color("system:N", scale=scale, legend=key)
+
+
+def names_axis(field: str = "system") -> alt.Y:
+    """Names down the side, in the order of the data and never cut off."""
+    axis = alt.Axis(
+        labelLimit=0, labelOverlap=False, labelFlush=False, ticks=False, domain=False, labelFontSize=13, labelPadding=8
+    )
+    return alt.Y(f"{field}:N", sort=None, title=None, axis=axis)
+
+
+def finished(chart: AnyChart, simulated: bool) -> AnyChart:
+    """A saved picture leaves the page behind, so simulated data is labelled in the chart itself."""
+    if not simulated:
+        return chart
+    label = alt.Title("Simulated data", orient="bottom", anchor="end", fontSize=11, fontWeight="normal", color=MUTED)
+    return chart.properties(title=label)

@@ -1,0 +1,1 @@
+"""The questions that a `Study` answers, one topic to a module."""

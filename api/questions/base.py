@@ -1,0 +1,133 @@
+"""What all questions share: the workspace, the filters, and the fields that a viewer may see."""
+
+from collections.abc import Iterable, Sequence
+from copy import copy
+from pathlib import Path
+from typing import Self, TypedDict, Unpack
+
+from voicerank.errors import NoData, VoicerankError, require_choice, unknown
+from voicerank.warehouse import labels
+from voicerank.warehouse.kinds import KINDS
+from voicerank.warehouse.kinds.fields import UNPOOLED
+from voicerank.warehouse.rows import Rows, filter_fields, select_rows, stored_field
+from voicerank.warehouse.slices import Moment, Slice, Where
+from voicerank.warehouse.snapshot import Snapshot
+from voicerank.warehouse.workspace import Workspace, default_folder
+
+PUBLIC_FIELDS = ("language", "domain", "accent", "input_type", "arena")
+
+By = str | Sequence[str] | None
+Part = tuple[dict[str, str], Rows]
+
+
+class Filters(TypedDict, total=False):
+    where: Where | Slice | None
+    """Field to a value or a list of values. None as a value selects rows in which the field is empty."""
+    since: Moment
+    until: Moment
+
+
+class StudyBase:
+    def __init__(self, workspace: str | Path | None = None) -> None:
+        self._workspace = Workspace(default_folder() if workspace is None else Path(workspace))
+        self._workspace.current()
+        self._visible: frozenset[str] | None = None
+
+    def __repr__(self) -> str:
+        return f"Study({str(self.folder)!r})"
+
+    @property
+    def folder(self) -> Path:
+        return self._workspace.folder
+
+    @property
+    def version(self) -> str:
+        """Changes whenever the data does, so it serves as a cache key."""
+        return self._snapshot().generation
+
+    @property
+    def simulated(self) -> bool:
+        return self._snapshot().catalog.simulated
+
+    @property
+    def is_public(self) -> bool:
+        return self._visible is not None
+
+    def public(self, fields: Iterable[str] = ()) -> Self:
+        """The study as the public sees it: read-only, and with no field beyond the usual slices and these."""
+        study = copy(self)
+        # The fields that keep unlike things apart are needed to tell the boards apart.
+        study._visible = frozenset([*PUBLIC_FIELDS, *UNPOOLED, *map(labels.snake_case, fields)])
+        return study
+
+    def has(self, kind: str, *fields: str) -> bool:
+        """Whether the study holds this kind of data, with values in all these fields."""
+        filled = self._snapshot().catalog.filled(kind)
+        return bool(filled) and set(fields) <= set(filled)
+
+    def fields(self, kind: str = "votes") -> list[str]:
+        """The fields that `where` and `by` take."""
+        require_choice("kind", kind, KINDS)
+        return filter_fields(self._snapshot(), kind, self._visible)
+
+    def values(self, field: str, kind: str = "votes") -> list[str]:
+        snapshot = self._snapshot()
+        return list(snapshot.values(kind, stored_field(snapshot, kind, field, self._visible)))
+
+    def slicing_fields(self, kind: str = "votes") -> list[str]:
+        """The fields worth offering as filters: labels with at least two and at most 200 values."""
+        snapshot = self._snapshot()
+        columns = snapshot.catalog.columns(kind)
+        names = [name for name in self.fields(kind) if columns[name].field.type in ("label", "language", "kept")]
+        return [name for name in names if snapshot.has_few_values(kind, name) and len(snapshot.values(kind, name)) > 1]
+
+    def unpooled_fields(self, kind: str = "votes") -> dict[str, list[str]]:
+        """The fields in which the study holds unlike things, each with its values, the commonest first."""
+        if not self.has(kind):
+            return {}
+        rows = self._rows(kind)
+        ranked = "select coalesce(columns(*), '(none)') from rows group by all order by count(*) desc, 1"
+        return {field: rows.query(ranked, [field]).to_series().to_list() for field in rows.unpooled()}
+
+    def axis_names(self) -> list[str]:
+        """The axes on which votes were judged."""
+        catalog = self._snapshot().catalog
+        columns = catalog.columns("votes")
+        return [n for n in catalog.filled("votes") if columns[n].field.type == "outcome" and n != "outcome"]
+
+    def system_names(self) -> list[str]:
+        """Every system, in the order in which the study first met them."""
+        snapshot = self._snapshot()
+        return [name for name in snapshot.system_names if name and name not in snapshot.merged]
+
+    def _snapshot(self) -> Snapshot:
+        return self._workspace.snapshot()
+
+    def _rows(self, kind: str, **filters: Unpack[Filters]) -> Rows:
+        return select_rows(self._snapshot(), kind, Slice.of(**filters), self._visible)
+
+    def _parts(self, rows: Rows, by: By = None) -> list[Part]:
+        """The rows for each value of `by`, with unlike things kept apart."""
+        names = [by] if isinstance(by, str) else by or []
+        parts = rows.parts([stored_field(rows.snapshot, rows.kind, name, self._visible) for name in names])
+        if not parts:
+            raise nothing_in(rows)
+        return parts
+
+    def _system(self, name: str) -> str:
+        """The system that a name or an alias spells."""
+        snapshot = self._snapshot()
+        found = labels.find(name, filter(None, snapshot.system_names))
+        if found is None:
+            raise unknown("system", name, self.system_names())
+        return snapshot.merged.get(found, found)
+
+    def _require_owner(self) -> None:
+        if self.is_public:
+            raise VoicerankError("The public view of a study shows boards only.")
+
+
+def nothing_in(rows: Rows) -> NoData:
+    if str(rows.slice):
+        return NoData(f"No {rows.kind} match {rows.slice}. Widen the filters.")
+    return NoData(f"None of this study's {rows.kind} count: all are excluded.")

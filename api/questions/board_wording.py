@@ -1,0 +1,96 @@
+"""What a board says in words. No sentence claims more than the rank ranges do."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from voicerank.analytics.arrays import Bools
+from voicerank.analytics.leaderboard import DEFAULT_RESAMPLES, INTERVALS, Board
+from voicerank.analytics.uncertainty import Uncertainty
+from voicerank.warehouse.slices import MISSING
+from voicerank.wording import counted, listed, spoken
+
+
+def leaders(board: Board) -> list[str]:
+    """The systems of the largest group that none is clearly above."""
+    return _names(board, (board.group == 1) & ~board.clearly_above.any(axis=0))
+
+
+def headline(board: Board, setting: str = "") -> str:
+    """`setting` opens the sentence, as in "In Tamil, "."""
+    first = leaders(board)
+    rest = (board.group == 1) & ~np.isin(board.systems, first)
+    runners_up = _names(board, rest & ~board.clearly_above[rest].any(axis=0))
+    if len(first) > 1:
+        said = f"{listed(first)} are too close to call{' for first place' if rest.any() else ''}."
+    elif len(runners_up) > 1:
+        said = f"{first[0]} leads; {listed(runners_up)} are too close to call for second."
+    else:
+        said = f"{first[0]} leads, ahead of {runners_up[0]}."
+    if thin := [name for name in first if board.provisional[board.systems.index(name)]]:
+        said += " This is provisional." if len(thin) == len(first) else f" Provisional: {listed(thin)}."
+    if (groups := int(board.group.max())) > 1:
+        opening = f"{setting}the" if setting else "The"
+        return f"{opening} votes form {groups} groups that cannot be compared. In the largest, {said}"
+    return setting + said
+
+
+def setting_of(where: Mapping[str, tuple[str, ...]]) -> str:
+    """The opening of a sentence about a slice: "In Tamil, " or "For domain News, "."""
+    phrases = [
+        f"with no {spoken(field)}"
+        if values == (MISSING,)
+        else f"in {listed(values)}"
+        if field == "language"
+        else f"for {spoken(field)} {listed(values)}"
+        for field, values in sorted(where.items(), key=lambda pair: pair[0] != "language")
+    ]
+    opening = ", ".join(phrases)
+    return f"{opening[:1].upper()}{opening[1:]}, " if opening else ""
+
+
+def allowance(uncertainty: Uncertainty, asked: tuple[str, ...] = INTERVALS["auto"], noun: str = "vote") -> str:
+    """What the intervals allow for, and what they could not."""
+    allowed = [f"{unit}s" for unit in uncertainty.by_unit]
+    said = (
+        f"allow for differences between {' and between '.join(allowed)}" if allowed else f"treat {noun}s as independent"
+    )
+    lacking = [
+        f"{'only one' if uncertainty.named[unit] else 'no'} {unit}" for unit in asked if unit not in uncertainty.by_unit
+    ]
+    return f"The 95% intervals {said}" + (f"; the data names {' and '.join(lacking)}." if lacking else ".")
+
+
+def notes(board: Board) -> list[str]:
+    settings = board.settings
+    if settings.interval == "vote":
+        said = [
+            f"The 95% intervals are a bootstrap of {settings.resamples or DEFAULT_RESAMPLES:,} resamples that treats "
+            "votes as independent. They are too narrow if a rater or a sentence has many votes."
+        ]
+    else:
+        said = [allowance(board.uncertainty, INTERVALS[settings.interval])]
+    for unit, lone in board.uncertainty.lone.items():
+        if lone.any():
+            said.append(
+                f"Judged by little more than one {unit}, so with a wider interval: {listed(_names(board, lone))}."
+            )
+    if board.unbounded.any():
+        said.append(
+            "Provisional, because they never lost to or never beat the rest, so that the size of the gap is "
+            f"a guess: {listed(_names(board, board.unbounded))}."
+        )
+    if (thin := board.provisional & ~board.unbounded).any():
+        said.append(
+            f"Provisional, with fewer than {counted(settings.min_votes, 'vote')}: {listed(_names(board, thin))}."
+        )
+    if board.group.max() > 1:
+        said.append(
+            f"No chain of votes connects the {board.group.max()} groups. Each is ranked and centred by itself, "
+            "and ratings do not compare across groups."
+        )
+    return said
+
+
+def _names(board: Board, chosen: Bools) -> list[str]:
+    return [board.systems[index] for index in board.order if chosen[index]]

@@ -1,0 +1,7 @@
+"""The questions on comparisons and raters."""
+
+from voicerank.questions.leaderboard import LeaderboardQuestions
+
+
+class ComparingGroup(LeaderboardQuestions):
+    pass

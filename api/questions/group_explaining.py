@@ -1,0 +1,7 @@
+"""The questions on why a system wins."""
+
+from voicerank.questions.leaderboard import LeaderboardQuestions
+
+
+class ExplainingGroup(LeaderboardQuestions):
+    pass

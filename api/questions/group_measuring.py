@@ -1,0 +1,7 @@
+"""The questions on machine measures."""
+
+from voicerank.questions.leaderboard import LeaderboardQuestions
+
+
+class MeasuringGroup(LeaderboardQuestions):
+    pass

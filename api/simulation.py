@@ -1,0 +1,51 @@
+"""The simulated study, as importable files and as the demo's workspace."""
+
+import hashlib
+import os
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from voicerank import analytics
+from voicerank.analytics import demo_measures, demo_offers, demo_scores
+from voicerank.analytics.arrays import DEFAULT_SEED
+from voicerank.analytics.demo import simulate_study
+from voicerank.errors import VoicerankError
+from voicerank.study import Study
+
+
+def simulated_tables(votes: int = 120_000, systems: int = 7, seed: int = DEFAULT_SEED) -> dict[str, pl.DataFrame]:
+    """Each table by name. Every row says that it is simulated, and a study that imports it says so too."""
+    study = simulate_study(votes, systems, seed)
+    tables = {"votes": study.votes, "sentences": study.sentences, "raters": study.raters}
+    for stream, part in enumerate((demo_scores, demo_offers, demo_measures)):
+        tables |= part.tables(study, np.random.default_rng([seed, stream]))
+    return {name: table.with_columns(simulated=True) for name, table in tables.items()}
+
+
+def simulate(out: str | Path, votes: int = 120_000, systems: int = 7, seed: int = DEFAULT_SEED) -> list[Path]:
+    """Write a simulated study as CSV files. Only earlier simulated files are overwritten."""
+    tables = {Path(out) / f"{name}.csv": table for name, table in simulated_tables(votes, systems, seed).items()}
+    for path in tables:
+        if path.exists() and not _is_simulated(path):
+            raise VoicerankError(f"{path} exists and is not simulated data. Choose another --out folder.")
+    Path(out).mkdir(parents=True, exist_ok=True)
+    for path, table in tables.items():
+        table.write_csv(path, datetime_format="%Y-%m-%d %H:%M:%S")
+    return list(tables)
+
+
+def open_demo() -> Study:
+    # Named after the simulator's source, so that a release with a richer demo builds it afresh.
+    sources = b"".join(path.read_bytes() for path in sorted(Path(analytics.__file__).parent.glob("demo*.py")))
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    study = Study(cache / "voicerank" / f"demo-{hashlib.sha256(sources).hexdigest()[:8]}")
+    if not study.has("votes"):
+        study.load({f"simulated {name}": table for name, table in simulated_tables().items()})
+    return study
+
+
+def _is_simulated(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.readline().rstrip().endswith(b",simulated")

@@ -1,0 +1,24 @@
+"""Small pieces of the sentences that answers are given in."""
+
+from collections.abc import Iterable
+
+
+def listed(names: Iterable[str], most: int = 5) -> str:
+    """ "A, B and C", with "and 7 others" past `most`."""
+    items = list(names)
+    if len(items) > most:
+        items = [*items[: most - 1], f"{len(items) - most + 1:,} others"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def spoken(field: str) -> str:
+    """A field's name as it reads in a sentence."""
+    return field.replace("_", " ")
+
+
+def titled(field: str) -> str:
+    return spoken(field).capitalize()

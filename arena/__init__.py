@@ -1,0 +1,1 @@
+"""Running a listening test: trials, matchmaking and speech engines."""

@@ -1,0 +1,3 @@
+from voicerank.cli.main import main
+
+main()

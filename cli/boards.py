@@ -1,0 +1,67 @@
+"""Commands that rank systems and count what a study holds."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from voicerank.cli.commands import By, Seed, command
+
+if TYPE_CHECKING:
+    from voicerank.answer import Answer
+    from voicerank.questions.base import Filters
+    from voicerank.study import Study
+
+
+@command()
+def leaderboard(
+    study: "Study",
+    filters: "Filters",
+    by: By = None,
+    interval: Annotated[
+        str, typer.Option(metavar="auto|vote|rater|sentence", help="auto allows for raters and sentences.")
+    ] = "auto",
+    resamples: Annotated[int | None, typer.Option(help="Refits for --interval vote. Default: 500.")] = None,
+    anchor: Annotated[str | None, typer.Option(metavar="SYSTEM", help="Make this system read 1000.")] = None,
+    min_votes: Annotated[int, typer.Option(help="A system with fewer votes is provisional.")] = 30,
+    axis: Annotated[str | None, typer.Option(help="Rank on one axis instead of the overall vote.")] = None,
+    voices: Annotated[bool, typer.Option("--voices", help="Rank each system's voices.")] = False,
+    query: Annotated[str | None, typer.Option(metavar="SQL", help="Rank the votes that a query returns.")] = None,
+    seed: Seed = 1,
+) -> "Answer":
+    """Rank the systems, with intervals and rank ranges."""
+    return study.leaderboard(
+        by=by,
+        interval=interval,
+        resamples=resamples,
+        anchor=anchor,
+        min_votes=min_votes,
+        axis=axis,
+        voices=voices,
+        query=query,
+        seed=seed,
+        **filters,
+    )
+
+
+@command()
+def counts(study: "Study", filters: "Filters", by: By = None) -> "Answer":
+    """Count votes, systems, raters and sentences."""
+    return study.counts(by=by, **filters)
+
+
+@command()
+def pairs(study: "Study", filters: "Filters", by: By = None) -> "Answer":
+    """List the pairs of systems that have met, and how often."""
+    return study.pairs(by=by, **filters)
+
+
+@command()
+def demographics(study: "Study", filters: "Filters") -> "Answer":
+    """Count raters and votes by each rater attribute."""
+    return study.demographics(**filters)
+
+
+@command()
+def exclusions(study: "Study", filters: "Filters") -> "Answer":
+    """Count the votes that do not count, by reason and date."""
+    return study.exclusions(**filters)

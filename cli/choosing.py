@@ -1,0 +1,1 @@
+"""Commands on prices, the shortlist and the report."""

@@ -1,0 +1,98 @@
+"""Commands that bring data in and take it back."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from voicerank.cli.commands import Seed, command, pairs
+from voicerank.cli.output import note, progress_bar
+from voicerank.errors import VoicerankError
+from voicerank.wording import counted
+
+if TYPE_CHECKING:
+    from voicerank.answer import Answer
+    from voicerank.study import Study
+
+
+@command("import")
+def import_files(
+    study: "Study",
+    files: Annotated[list[str], typer.Argument(help="CSV, TSV, xlsx, JSON, JSON Lines, Parquet; folders, globs.")],
+    kind: Annotated[str | None, typer.Option(help="The kind of data, if the columns do not show it.")] = None,
+    map: Annotated[list[str] | None, typer.Option(metavar="FIELD=COLUMN", help="Where a field is.")] = None,
+    value: Annotated[list[str] | None, typer.Option(metavar="RAW=MEANING", help="What a label means.")] = None,
+    set: Annotated[list[str] | None, typer.Option(metavar="FIELD=VALUE", help="A value for every row.")] = None,
+    scale: Annotated[str | None, typer.Option(metavar="LOW-HIGH", help="The scale of ratings.")] = None,
+    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="If the text is not UTF-8.")] = None,
+    date_order: Annotated[str | None, typer.Option(metavar="day-first|month-first", help="For 03/04/2026.")] = None,
+    sheet: Annotated[str | None, typer.Option(metavar="NAME", help="Read only this sheet of a workbook.")] = None,
+    skip_invalid: Annotated[
+        bool, typer.Option("--skip-invalid", help="Load the good rows; keep the rest for review.")
+    ] = False,
+    keep_duplicates: Annotated[
+        bool, typer.Option("--keep-duplicates", help="Add rows that are already there.")
+    ] = False,
+) -> "Answer":
+    """Import votes or other data, all or nothing."""
+    with progress_bar() as progress:
+        return study.load(
+            *files,
+            kind=kind,
+            map=dict(pairs("--map", map)),
+            value={raw: meaning for raw, _, meaning in ("=".join(p).rpartition("=") for p in pairs("--value", value))},
+            set=dict(pairs("--set", set)),
+            scale=scale,
+            encoding=encoding,
+            date_order=date_order,
+            sheet=sheet,
+            skip_invalid=skip_invalid,
+            keep_duplicates=keep_duplicates,
+            progress=progress,
+        )
+
+
+@command()
+def imports(
+    study: "Study",
+    rejects: Annotated[int | None, typer.Option(metavar="ID", help="List this import's rejected rows.")] = None,
+) -> "Answer":
+    """List past imports."""
+    return study.imports() if rejects is None else study.rejects(rejects)
+
+
+@command()
+def undo(study: "Study", id: Annotated[int, typer.Argument(help="From `voicerank imports`.")]) -> None:
+    """Take an import back. Rows that another import holds stay."""
+    note(f"Undid import {id}: {counted(study.undo(id), 'row')} removed.")
+
+
+@command()
+def alias(
+    study: "Study",
+    name: Annotated[str | None, typer.Argument(help="The other name.")] = None,
+    system: Annotated[str | None, typer.Argument(help="The system that it stands for.")] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Count NAME by itself again.")] = False,
+) -> "Answer":
+    """Count one name for another system, reversibly; or list the aliases."""
+    if name and system and not remove:
+        study.alias(name, system)
+    elif name and remove and not system:
+        study.unalias(name)
+    elif name or remove:
+        raise VoicerankError("Give NAME SYSTEM to merge, NAME --remove to take that back, or nothing to list.")
+    return study.aliases()
+
+
+@command()
+def simulate(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")],
+    votes: Annotated[int, typer.Option(help="How many votes.")] = 120_000,
+    systems: Annotated[int, typer.Option(help="How many systems.")] = 7,
+    seed: Seed = 1,
+) -> None:
+    """Write a simulated study as importable files."""
+    from voicerank import simulation
+
+    written = simulation.simulate(out, votes, systems, seed)
+    note(f"Wrote simulated data: {', '.join(path.name for path in written)}. Load it with: voicerank import {out}")

@@ -1,0 +1,55 @@
+"""The `voicerank` program. Command modules import nothing heavy until a command runs."""
+
+import importlib
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from voicerank.cli.commands import Workspace, app
+from voicerank.cli.output import note
+from voicerank.errors import VoicerankError
+
+for _module in (
+    "serving",
+    "data",
+    "boards",
+    "explaining",
+    "comparing",
+    "scoring",
+    "choosing",
+    "listening",
+    "measuring",
+):
+    importlib.import_module(f"voicerank.cli.{_module}")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"voicerank {version('voicerank')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    context: typer.Context,
+    workspace: Workspace = None,
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    context.obj = workspace
+
+
+def main() -> None:
+    # The matrices are small: BLAS threads cost more to start than they save.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="voicerank")
+    except VoicerankError as error:
+        note(f"Error: {error}")
+        sys.exit(1)
+    except OSError as error:
+        note(f"Error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}")
+        sys.exit(1)

@@ -1,0 +1,93 @@
+"""Printing: tables to standard output; notes and progress to standard error."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from voicerank.answer import Answer
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def note(text: str) -> None:
+    print(_harmless(text), file=sys.stderr)
+
+
+def show(answer: Answer, format: str) -> None:
+    if format == "table":
+        if answer.headline:
+            print(_harmless(answer.headline), end="\n\n")
+        if answer.table.width:
+            print_table(answer.table)
+        if answer.simulated:
+            print("\nSimulated data.")
+        sys.stdout.flush()
+    else:
+        sys.stdout.buffer.write(answer.export(format))
+        sys.stdout.buffer.flush()
+    for text in filter(None, [answer.headline if format != "table" else "", *answer.notes, answer.caption]):
+        note(text)
+
+
+def print_table(table: pl.DataFrame) -> None:
+    """Aligned columns that are never wrapped or cut, so that a pipe gets what the screen does."""
+    from rich.cells import cell_len
+
+    columns = []
+    for column in table:
+        cells = [_harmless(text).replace("\n", " ") for text in (column.name, *_cells(column))]
+        widths = [cell_len(cell) for cell in cells]
+        widest = max(widths)
+        gaps = [" " * (widest - width) for width in widths]
+        right = column.dtype.is_numeric()
+        columns.append([gap + cell if right else cell + gap for cell, gap in zip(cells, gaps, strict=True)])
+    sys.stdout.writelines("  ".join(row).rstrip() + "\n" for row in zip(*columns, strict=True))
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, float], None]]:
+    """A callback that takes a label and the share done. In a log, it writes a line for each large step."""
+    if not sys.stderr.isatty():
+        shown: dict[str, float] = {}
+
+        def log(label: str, done: float) -> None:
+            if shown.get(label, 0) + 0.25 <= done < 0.9:
+                shown[label] = done
+                note(f"{label}: {done:.0%}")
+
+        yield log
+        return
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True, emoji=False), transient=True) as bar:
+        task = bar.add_task("Working", total=1)
+        yield lambda label, done: bar.update(task, description=escape(_harmless(label)), completed=done)
+
+
+def _cells(column: pl.Series) -> list[str]:
+    from voicerank.exports import as_text
+
+    if column.dtype.is_float():
+        largest = max((abs(value) for value in column.filter(column.is_finite())), default=0)
+        digits = 1 if largest >= 100 else 2 if largest >= 10 else 3
+        return [
+            "" if value is None else f"{value:.{digits}f}" if not 0 < abs(value) < 10**-digits else f"{value:.2g}"
+            for value in column
+        ]
+    if column.dtype.is_temporal():
+        return ["" if value is None else str(value).partition(".")[0] for value in column]
+    return ["" if value is None else str(value) for value in as_text(column)]
+
+
+def _harmless(text: str) -> str:
+    """Users' text must not carry escape sequences to the terminal."""
+    return _CONTROL.sub("\ufffd", text)

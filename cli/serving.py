@@ -1,0 +1,50 @@
+"""Commands that open the dashboard."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import voicerank
+from voicerank.cli.commands import command
+from voicerank.cli.output import note
+
+if TYPE_CHECKING:
+    from voicerank.study import Study
+
+LOOPBACK = "127.0.0.1"
+Port = Annotated[int | None, typer.Option(min=1, max=65_535, help="Default: the first free port from 8501.")]
+Host = Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen; 0.0.0.0 reaches other machines.")]
+Browser = Annotated[bool, typer.Option(help="Open a browser window.")]
+
+
+@command()
+def demo(port: Port = None, browser: Browser = True) -> None:
+    """Open the dashboard on a simulated study, in a workspace of its own."""
+    from voicerank.dashboard.server import serve_dashboard
+    from voicerank.dashboard.sharing import Sharing
+
+    study = voicerank.demo()
+    note(f"The simulated study is in {study.folder}. Other commands read it with --workspace.")
+    serve_dashboard(study.folder, LOOPBACK, port, Sharing(), browser)
+
+
+@command()
+def serve(
+    study: "Study",
+    port: Port = None,
+    host: Host = LOOPBACK,
+    public: Annotated[bool, typer.Option("--public", help="Show boards, and nothing else, to anyone.")] = False,
+    public_field: Annotated[
+        list[str] | None, typer.Option(metavar="FIELD", help="A further field that the public may filter by.")
+    ] = None,
+    allow: Annotated[
+        list[str] | None, typer.Option(metavar="EMAIL|@DOMAIN", help="Who may sign in with OpenID Connect.")
+    ] = None,
+    browser: Browser = True,
+) -> None:
+    """Open the dashboard on the workspace. Set $VOICERANK_PASSWORD to ask for a shared password."""
+    from voicerank.dashboard.server import serve_dashboard
+    from voicerank.dashboard.sharing import Sharing
+
+    sharing = Sharing(public, tuple(public_field or ()), tuple(allow or ()))
+    serve_dashboard(study.folder, host, port, sharing, browser)

@@ -1,0 +1,1 @@
+"""Everything that a browser shows. Only this package imports Streamlit."""

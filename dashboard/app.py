@@ -1,0 +1,56 @@
+"""The dashboard's entry script: who is looking, at which study, through which filters, on which page."""
+
+import os
+from pathlib import Path
+
+import streamlit as st
+
+import voicerank
+from voicerank import Study
+from voicerank.answer import SIMULATED
+from voicerank.dashboard import access, context, filters, navigation, ui
+from voicerank.dashboard.menu import PAGES
+from voicerank.errors import NoData, VoicerankError
+
+_SECONDS_BETWEEN_CHECKS = 1
+
+
+def main(demo_if_empty: bool = False) -> None:
+    st.set_page_config(page_title="voicerank", page_icon="🎧", layout="wide")
+    try:
+        folder = voicerank.open().folder
+        if demo_if_empty and "VOICERANK_WORKSPACE" not in os.environ and not folder.exists():
+            folder = _demo_folder()
+        study = access.admit(_study(folder))
+        version = study.version
+        page, spec = navigation.choose(study, PAGES)
+        st.title(page.title, anchor=False)
+        if study.simulated:
+            st.badge(SIMULATED, color="orange", icon=":material/science:")
+        _follow_changes(study, version)
+        context.enter(study, filters.sidebar(study, spec.kind, page.url_path))
+        page.run()
+    except NoData as error:
+        ui.notice(str(error))
+    except VoicerankError as error:
+        ui.notice(str(error), problem=True)
+
+
+@st.cache_resource(show_spinner=False)
+def _study(folder: Path) -> Study:
+    return voicerank.open(folder)
+
+
+@st.cache_resource(show_spinner="Simulating the demo study")
+def _demo_folder() -> Path:
+    return voicerank.demo().folder
+
+
+@st.fragment(run_every=_SECONDS_BETWEEN_CHECKS)
+def _follow_changes(study: Study, shown: str) -> None:
+    if study.version != shown:
+        st.rerun()
+
+
+if __name__ == "__main__":
+    main()

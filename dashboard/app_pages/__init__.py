@@ -1,0 +1,1 @@
+"""The pages of the dashboard: one script to a page."""

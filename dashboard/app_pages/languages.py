@@ -1,0 +1,42 @@
+"""Which system is best in each language, or in each value of any other field?"""
+
+import streamlit as st
+
+from voicerank.charts.boards import MOST_LINES
+from voicerank.dashboard import ui
+from voicerank.dashboard.boards import board_table
+from voicerank.dashboard.context import ask, current
+from voicerank.dashboard.grid import KEY, MOST_SYSTEMS, grid_html
+from voicerank.wording import spoken, titled
+
+study, where = current()
+field = ui.choice("Compare across", study.slicing_fields(), "by", format_func=titled)
+# An arena is shown one at a time, except when the arenas themselves are compared.
+where = where.without(field) if field in study.unpooled_fields() else where
+boards = ask(study.leaderboard, where=where, by=field)
+ui.lead(boards)
+st.html(grid_html(boards, titled(field)))
+more = len(boards.systems) - MOST_SYSTEMS
+ui.caption(KEY, f"{more} further systems are in the boards below and in the download." if more > 0 else "")
+
+own, shifts = st.tabs(
+    [f"Each {spoken(field)}'s board", "How ranks shift"], key="view", on_change="rerun", bind="query-params"
+)
+if own.open:
+    with own:
+        value = ui.choice(titled(field), [standing.labels[field] for standing in boards.standings], "board")
+        board = ask(study.leaderboard, where=where.narrowed(field, value))
+        ui.lead(board)
+        ui.chart(board.chart(), "Each system's rating with its 95% interval")
+        board_table(board.standings[0])
+else:
+    with shifts:
+        ui.chart(boards.shift_chart(), "Each system's place on each board")
+        ui.caption(
+            "A hollow mark is a place that the votes do not settle. "
+            "A system also moves up where a rival was not tested.",
+            f"The {MOST_LINES} systems with the highest mean rating are shown."
+            if len(boards.systems) > MOST_LINES
+            else "",
+        )
+ui.footer(boards, f"leaderboard-by-{field}")

@@ -1,0 +1,64 @@
+"""Which system do listeners prefer?"""
+
+import streamlit as st
+
+from voicerank.dashboard import ui
+from voicerank.dashboard.boards import board_table
+from voicerank.dashboard.context import ask, current
+from voicerank.wording import titled
+
+INTERVALS = {
+    "auto": "Allow for raters and sentences",
+    "rater": "Allow for raters only",
+    "sentence": "Allow for sentences only",
+    "vote": "Treat votes as independent",
+}
+
+study, where = current()
+top = st.container()
+with (
+    st.expander("Options", icon=":material/tune:"),
+    st.container(horizontal=True, vertical_alignment="bottom"),
+):
+    axes = study.axis_names()
+    axis = (
+        ui.choice("Rank on", axes, "axis", index=None, placeholder="Overall preference", format_func=titled)
+        if axes
+        else None
+    )
+    offered = [name for name in INTERVALS if name in ("auto", "vote") or study.has("votes", name)]
+    interval = ui.choice("Intervals", offered, "interval", format_func=INTERVALS.get, width=270)
+    voices = (
+        study.has("votes", "voice_a", "voice_b")
+        and not study.is_public
+        and st.toggle("Rank voices", key="voices", bind="query-params")
+    )
+    anchor = (
+        None
+        if voices
+        else ui.choice("Fix at 1000", study.system_names(), "anchor", index=None, placeholder="The average system")
+    )
+    min_votes = st.number_input(
+        "Provisional below (votes)", 0, value=30, key="min_votes", bind="query-params", width=190
+    )
+
+with top:
+    board = ask(
+        study.leaderboard,
+        where=where,
+        axis=axis,
+        interval=interval,
+        anchor=anchor,
+        min_votes=min_votes,
+        voices=voices,
+    )
+    ui.lead(board)
+    if axis:
+        ui.notice(f"This board ranks on one axis: {titled(axis).lower()}.")
+    ui.chart(board.chart(), "Each system's rating with its 95% interval")
+    ui.caption(
+        "Where two bars overlap, the order is not settled. 100 points more means being preferred 64% of the time."
+    )
+    for standing in board.standings:
+        board_table(standing)
+    ui.footer(board, "leaderboard")

@@ -1,0 +1,5 @@
+"""The pages on scores and pronunciation."""
+
+from voicerank.dashboard.navigation import PageSpec
+
+PAGES: list[PageSpec] = []

@@ -1,0 +1,98 @@
+"""The parts that pages are built from.
+
+Streamlit reads most text as Markdown, which would turn a system's name into a link or fetch an image. Any
+text that may hold users' words goes through here, or into a data frame, a select box or a chart.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+from typing import Any, TypeVar
+
+import polars as pl
+import streamlit as st
+
+from voicerank.answer import Answer
+from voicerank.dashboard import context
+from voicerank.dashboard.navigation import script_of
+from voicerank.exports import FORMATS
+from voicerank.wording import titled
+
+Option = TypeVar("Option")
+_MOST_ROWS_UNSCROLLED = 20
+
+
+def headline(text: str) -> None:
+    st.html(f'<p role="status" style="font-size:1.3rem;font-weight:600;line-height:1.35;margin:0">{escape(text)}</p>')
+
+
+def subheading(text: str) -> None:
+    st.html(f'<h3 dir="auto" style="font-size:1.15rem;font-weight:600;margin:.5rem 0 0">{escape(text)}</h3>')
+
+
+def caption(*texts: str) -> None:
+    lines = "<br>".join(escape(text) for text in texts if text)
+    if lines:
+        st.html(f'<p style="font-size:.9rem;opacity:.72;margin:0">{lines}</p>')
+
+
+def notice(text: str, problem: bool = False) -> None:
+    """Why there is nothing to show, or what went wrong."""
+    tint = "213,94,0" if problem else "0,114,178"
+    style = f"background:rgba({tint},.12);border-left:3px solid rgb({tint});border-radius:6px;padding:.8rem 1rem"
+    role = "alert" if problem else "note"
+    st.html(f'<div role="{role}" style="{style};white-space:pre-wrap;overflow-wrap:anywhere">{escape(text)}</div>')
+
+
+def lead(answer: Answer) -> None:
+    """The answer in a sentence, over the filters and the amount of data."""
+    with st.container(gap="xsmall"):
+        if answer.headline:
+            headline(answer.headline)
+        caption(answer.caption)
+
+
+def chart(drawn: Any, description: str) -> None:
+    """An Altair chart, with a description for screen readers."""
+    st.altair_chart(drawn, width="stretch", alt=description)
+
+
+def table(frame: pl.DataFrame, columns: Mapping[str, Any] | None = None, **options: Any) -> Any:
+    """`columns` lists those to show, each with a title or a `st.column_config`; by default all."""
+    shown = dict(columns or {name: titled(name) for name in frame.columns})
+    height: Any = "content" if frame.height <= _MOST_ROWS_UNSCROLLED else 560
+    return st.dataframe(
+        frame.select(*shown), column_config=shown, hide_index=True, height=height, placeholder="", **options
+    )
+
+
+def number(title: str, format: str = "%.0f", help: str | None = None) -> Any:
+    return st.column_config.NumberColumn(title, format=format, help=help)
+
+
+def choice(label: str, options: Sequence[Option], key: str, **more: Any) -> Option:
+    """A select box that the URL restores. Its options may be users' text."""
+    chosen: Option = st.selectbox(label, options, key=key, bind="query-params", **{"width": 240, **more})
+    return chosen
+
+
+def footer(answer: Answer, name: str, notes: Iterable[str] | None = None) -> None:
+    """The notes on an answer, its downloads, and the way to its SQL."""
+    caption(*(answer.notes if notes is None else notes))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for format in ("csv", "json"):
+            st.download_button(
+                format.upper(),
+                lambda format=format: answer.export(format),  # type: ignore[misc]
+                f"{name}{'-simulated' if answer.simulated else ''}.{format}",
+                FORMATS[format],
+                key=f"download_{name}_{format}",
+                icon=":material/download:",
+                on_click="ignore",
+            )
+        if answer.sql and not context.current()[0].is_public:
+            st.page_link(
+                script_of("sql"),
+                label="Open the SQL behind this",
+                icon=":material/terminal:",
+                query_params={"q": answer.sql},
+            )
