@@ -1,0 +1,114 @@
+"""A folder of clips: `<system>/<sentence>.wav` (or flac, mp3, ogg), with an optional `sentences.csv`."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from unicodedata import normalize
+
+from voicerank.errors import VoicerankError
+
+AUDIO_SUFFIXES = (".wav", ".flac", ".mp3", ".ogg")
+SENTENCES_FILE = "sentences.csv"
+_ID_COLUMNS = ("id", "file", "filename", "file_name")
+"""Too vague to mean a sentence in any import, but beside clips they can mean nothing else."""
+
+
+@dataclass(frozen=True)
+class Clip:
+    system: str
+    sentence: str
+    path: Path
+
+
+@dataclass(frozen=True)
+class Sentence:
+    id: str
+    text: str | None = None
+    attributes: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """Its other filled cells by field, such as language (the English name), language_tag and domain."""
+
+    @property
+    def language(self) -> str | None:
+        return self.attributes.get("language")
+
+
+@dataclass(frozen=True)
+class Clips:
+    folder: Path
+    clips: tuple[Clip, ...]
+    """In order of system, then sentence. Paths are absolute."""
+    sentences: Mapping[str, Sentence]
+    """Every sentence that has a clip, by id, whether or not sentences.csv describes it."""
+
+    @property
+    def systems(self) -> list[str]:
+        return list(dict.fromkeys(clip.system for clip in self.clips))
+
+
+def read_clips(folder: str | Path) -> Clips:
+    """List a folder's clips. No audio is opened."""
+    root = Path(folder).expanduser().resolve()
+    layout = f"Clips are laid out as <system>/<sentence>.wav ({', '.join(AUDIO_SUFFIXES[1:])} also work)."
+    if not root.is_dir():
+        raise VoicerankError(f"There is no folder at {root}. {layout}")
+    try:
+        clips = tuple(clip for system in _visible(root) if system.is_dir() for clip in _clips_of(system))
+    except OSError as error:
+        raise VoicerankError(f"Cannot read {error.filename}: {error.strerror}.") from error
+    if not clips:
+        raise VoicerankError(f"{root} holds no clips. {layout}")
+    described = read_sentences(root / SENTENCES_FILE) if (root / SENTENCES_FILE).is_file() else {}
+    ids = sorted({clip.sentence for clip in clips})
+    if described and described.keys().isdisjoint(ids):
+        raise VoicerankError(
+            f"No row of {root / SENTENCES_FILE} names a clip. "
+            f'Its column "sentence" must hold the names of the files, such as "{ids[0]}".'
+        )
+    return Clips(root, clips, {id_: described.get(id_) or Sentence(id_) for id_ in ids})
+
+
+def read_sentences(path: Path) -> dict[str, Sentence]:
+    """A table of sentences in any format that can be imported. A row without an id is known by its text."""
+    from voicerank.warehouse.importing.files import read_files
+    from voicerank.warehouse.importing.interpret import Interpreter
+    from voicerank.warehouse.importing.layout import recognise
+    from voicerank.warehouse.importing.options import Options
+    from voicerank.warehouse.importing.table import BATCH_ROWS
+    from voicerank.warehouse.kinds.fields import LINE
+
+    options = Options(kind="sentences")
+    table = read_files([path], options)[0][0]
+    layout = recognise(table, options)
+    id_column = next((column for column in _ID_COLUMNS if column in table.sample.columns), None)
+    if id_column and not {"sentence", "text"} <= set(layout.columns):
+        layout = recognise(table, Options(kind="sentences", columns={"sentence": id_column}))
+    interpreter, sentences = Interpreter(layout, options), {}
+    for text, _ in table.batches(BATCH_ROWS):
+        batch = interpreter.interpret(text)
+        for line, column, _value, problem in batch.problems.iter_rows():
+            raise VoicerankError(f'{path}, {table.unit} {line}, column "{column}": {problem}.')
+        for row in batch.rows.iter_rows(named=True):
+            line, id_, spoken = row.pop(LINE), row.pop("sentence"), row.pop("text", None)
+            if id_ is None:
+                continue
+            if id_.lower().endswith(AUDIO_SUFFIXES):
+                id_ = id_.rpartition(".")[0]
+            if id_ in sentences:
+                raise VoicerankError(f'{path}, {table.unit} {line}: the sentence "{id_[:80]}" is listed twice.')
+            sentences[id_] = Sentence(id_, spoken, {name: str(cell) for name, cell in row.items() if cell is not None})
+    return sentences
+
+
+def _visible(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "__MACOSX")))
+
+
+def _clips_of(system: Path) -> Iterator[Clip]:
+    found: dict[str, Path] = {}
+    for path in _visible(system):
+        if path.suffix.lower() in AUDIO_SUFFIXES and path.is_file():
+            # macOS spells file names in another Unicode form than tables do.
+            sentence = normalize("NFC", path.stem)
+            if found.setdefault(sentence, path) != path:
+                raise VoicerankError(f"{found[sentence]} and {path.name} are clips of one sentence. Remove one.")
+            yield Clip(normalize("NFC", system.name), sentence, path)
