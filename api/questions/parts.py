@@ -1,0 +1,39 @@
+"""The words of an answer that is given for several parts of the votes, such as each language."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from voicerank.questions import board_wording
+from voicerank.warehouse.rows import Rows
+from voicerank.wording import counted, listed
+
+_MOST_SAID = 3
+
+
+def name_of(labels: Mapping[str, str]) -> str:
+    return ", ".join(labels.values())
+
+
+def setting_of(rows: Rows) -> str:
+    """The opening of a sentence about these rows, such as "In Tamil, "."""
+    return board_wording.setting_of(dict(rows.slice.where))
+
+
+def opened(rows: Rows, sentence: str) -> str:
+    """A sentence that starts with a lower-case word of ours, after the setting or else with a capital."""
+    return setting + sentence if (setting := setting_of(rows)) else sentence[:1].upper() + sentence[1:]
+
+
+def joint_headline(headlines: Sequence[str]) -> str:
+    if len(headlines) <= _MOST_SAID:
+        return " ".join(headlines)
+    return f"{headlines[0]} The table also answers for {counted(len(headlines) - 1, 'other slice')}."
+
+
+def joint_notes(parts: Sequence[tuple[Mapping[str, str], Sequence[str]]]) -> tuple[str, ...]:
+    """A note that holds for all the parts is said once; any other names its parts."""
+    counts = Counter(note for _, notes in parts for note in dict.fromkeys(notes))
+    return tuple(
+        note if count == len(parts) else f"{listed(name_of(named) for named, said in parts if note in said)}: {note}"
+        for note, count in counts.items()
+    )
