@@ -62,11 +62,13 @@ def recognise_file(tables: list[Table], options: Options) -> tuple[list[Layout],
     return chosen, [table.name for table in tables if all(table is not layout.table for layout in chosen)]
 
 
-def recognise(table: Table, options: Options) -> Layout:
+def recognise(table: Table, options: Options, wide: tuple[Kind, Source] | None = None) -> Layout:
     headers = set(table.sample.columns)
     kinds = [KINDS[options.kind]] if options.kind else list(KINDS.values())
     source = next((source for kind in kinds for source in kind.sources if source.matches(headers)), None)
     kinds = [kind for kind in kinds if source is None or source in kind.sources]
+    if wide:
+        kinds, source = [wide[0]], wide[1]
     sample = source.rewrite(table.sample) if source and source.rewrite else table.sample
     sample = sample.drop(LINE, OVERFLOW, strict=False)
     mapped = {field: column for field, column in (source.mapping if source else {}).items() if column in headers}
@@ -80,10 +82,20 @@ def recognise(table: Table, options: Options) -> Layout:
     constants = {labels.snake_case(field): value for field, value in options.constants.items()}
     attempts = [(kind, form, _assign(kind, form, sample, mapped)) for kind in kinds for form in kind.forms]
     has_answers = any(sign in found for _, _, found in attempts for sign in _SIGNS_OF_ANSWERS)
-    for kind, form, found in attempts:
-        complete = all(name in found or name in constants for name in form.needs)
-        if complete and (options.kind or not kind.describes or _describes(kind, form, found, sample, has_answers)):
-            return _complete(table, kind, form, source, sample, found, mapped, constants)
+    fitting = [
+        (kind, form, found)
+        for kind, form, found in attempts
+        if all(name in found or name in constants for name in form.needs)
+        and (options.kind or not kind.describes or _describes(kind, form, found, sample, has_answers))
+    ]
+    rival = fitting[0][0] if fitting else None
+    if source is None and (rival is None or rival.describes):
+        for kind, _, found in attempts:
+            if sheet := _as_wide_sheet(table, kind, found, constants, rival, is_asked=options.kind is not None):
+                return recognise(table, options, (kind, sheet))
+    for kind, form, found in fitting:
+        implied = {name: value for name, value in (source.constants if source else {}).items() if name not in found}
+        return _complete(table, kind, form, source, sample, found, mapped, implied | constants)
     kind, form, found = max(
         (attempt for attempt in attempts if options.kind or not attempt[0].describes),
         key=lambda attempt: sum(name in attempt[2] for name in attempt[1].needs),
@@ -96,6 +108,25 @@ def recognise(table: Table, options: Options) -> Layout:
     )
     error.kind, error.form, error.found = kind, form, found
     raise error
+
+
+def _as_wide_sheet(
+    table: Table, kind: Kind, found: dict[str, str], constants: dict[str, str], rival: Kind | None, is_asked: bool
+) -> Source | None:
+    """`rival` is the table of attributes that the columns would also fit. Between the two, nothing is guessed."""
+    if kind.wide is None:
+        return None
+    unclaimed = [c for c in table.sample.columns if c not in (LINE, OVERFLOW, *found.values()) and not is_private(c)]
+    sheet = kind.wide(table.sample.select(unclaimed), {}, {*found, *constants})
+    if sheet is None or is_asked or "scale" in constants:
+        return sheet.source if sheet else None
+    if rival and rival.name == labels.key(table.sheet or table.name.partition(".")[0]):
+        return None
+    if rival and not sheet.is_named_plainly:
+        question = f"Add --kind {rival.name} if those columns describe the {rival.name} instead."
+    elif not (question := sheet.doubt or ""):
+        return sheet.source
+    raise VoicerankError(f"{table.name} may be {sheet.source.name}. If so, add --kind {kind.name}. {question}")
 
 
 def _fields_of(kind: Kind, form: Form) -> dict[str, Field]:
@@ -168,6 +199,8 @@ def _complete(
         if column not in private:
             is_axis = "outcome" in fields and outcomes.is_axis(column, labels.tidy(sample[column]).drop_nulls())
             add(column.removeprefix("axis_") if is_axis else column, column, is_axis)
+    if "scale" in constants and "scale" not in kind.by_name:
+        raise VoicerankError(f"--scale applies to ratings, and {table.name} holds {kind.name}. Import it without.")
     if both := [name for name in constants if name in columns]:
         raise VoicerankError(
             f'--set {both[0]} would hide the column "{columns[both[0]]}" of {table.name}. Leave it out.'

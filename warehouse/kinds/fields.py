@@ -57,6 +57,19 @@ class Source:
     mapping: Mapping[str, str] = field(default_factory=dict)
     rewrite: Rewrite | None = None
     """Takes and gives text columns named by header, with `LINE`."""
+    constants: Mapping[str, str] = field(default_factory=dict)
+    """What the tool implies for every row, unless a column or the user says otherwise."""
+
+
+@dataclass(frozen=True)
+class WideSheet:
+    """A reading of a table whose headers are values, such as one with a column for each system."""
+
+    source: Source
+    doubt: str | None = None
+    """If the table may as well be something else: what to ask the user."""
+    is_named_plainly: bool = False
+    """Whether the headers alone rule out a table of attributes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +86,8 @@ class Kind:
     """Each reason for which a stored row does not count, with its condition in SQL."""
     checks: tuple[tuple[str, pl.Expr, str], ...] = ()
     """Rules over the parsed row: the field to blame, the expression that marks a bad row, and the problem."""
+    wide: Callable[[pl.DataFrame, Mapping[str, str], set[str]], WideSheet | None] | None = None
+    """Given the columns that no field claims, their headers as written, and the fields that were found."""
 
     @cached_property
     def by_name(self) -> dict[str, Field]:

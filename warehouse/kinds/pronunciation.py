@@ -8,14 +8,19 @@ PRONUNCIATION = Kind(
     "verdict",
     fields=(
         fields.SYSTEM,
-        Field("span", "id", "The marked words."),
+        Field("span", "id", "The marked words.", "span_text marked_span target_span target_word span_id word term"),
         Field(
             "verdict",
             "choice",
             "yes, no or unclear.",
-            choices={"yes": "y true correct", "no": "n false incorrect", "unclear": "unsure"},
+            "judgment judgement pronounced_correctly is_correct correct answer",
+            choices={
+                "yes": "y true correct right pass",
+                "no": "n false incorrect wrong fail",
+                "unclear": "unsure not_sure uncertain cannot_tell",
+            },
         ),
-        Field("category", "label", "The kind of difficulty."),
+        Field("category", "label", "The kind of difficulty.", "span_category span_type"),
         fields.RATER,
         fields.SENTENCE,
         fields.TEXT,
