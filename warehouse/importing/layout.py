@@ -81,7 +81,8 @@ def recognise(table: Table, options: Options, wide: tuple[Kind, Source] | None =
         mapped[labels.snake_case(field)] = labels.snake_case(column)
     constants = {labels.snake_case(field): value for field, value in options.constants.items()}
     attempts = [(kind, form, _assign(kind, form, sample, mapped)) for kind in kinds for form in kind.forms]
-    has_answers = any(sign in found for _, _, found in attempts for sign in _SIGNS_OF_ANSWERS)
+    # A form's helpers claim plain headers such as "system", which are no sign of answers.
+    has_answers = any(sign in found for _, form, found in attempts if not form.helpers for sign in _SIGNS_OF_ANSWERS)
     fitting = [
         (kind, form, found)
         for kind, form, found in attempts

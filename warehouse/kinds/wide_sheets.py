@@ -55,7 +55,7 @@ def wide_sheet(unclaimed: pl.DataFrame, headers: Mapping[str, str], found: set[s
     return WideSheet(
         _source("system", names, [names[name] for name in systems]),
         "If not, say which column is which, as in --map system=COLUMN --map score=COLUMN." if is_doubtful else None,
-        is_named_plainly=bool(plain),
+        is_named_plainly=bool(plain) or {"rater", "sentence"} <= found,
     )
 
 
