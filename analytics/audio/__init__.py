@@ -1,0 +1,1 @@
+"""Measuring audio with models. These modules need the `audio` extra."""
