@@ -1,5 +1,6 @@
 """`Study`: the one way in for pages, commands and notebooks."""
 
+from voicerank.questions.console import ConsoleQuestions
 from voicerank.questions.group_choosing import ChoosingGroup
 from voicerank.questions.group_comparing import ComparingGroup
 from voicerank.questions.group_explaining import ExplainingGroup
@@ -18,6 +19,7 @@ class Study(
     ChoosingGroup,
     ListeningGroup,
     MeasuringGroup,
+    ConsoleQuestions,
     ImportQuestions,
     LeaderboardQuestions,
     OverviewQuestions,

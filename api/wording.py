@@ -21,4 +21,5 @@ def spoken(field: str) -> str:
 
 
 def titled(field: str) -> str:
-    return spoken(field).capitalize()
+    words = spoken(field).capitalize()
+    return words[:-1] + words[-1].upper() if words.endswith((" a", " b")) else words

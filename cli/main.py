@@ -15,6 +15,7 @@ for _module in (
     "serving",
     "data",
     "boards",
+    "console",
     "explaining",
     "comparing",
     "scoring",

@@ -10,14 +10,13 @@ from voicerank import Study
 from voicerank.answer import SIMULATED
 from voicerank.dashboard import access, context, filters, navigation, ui
 from voicerank.dashboard.menu import PAGES
-from voicerank.errors import NoData, VoicerankError
 
 _SECONDS_BETWEEN_CHECKS = 1
 
 
 def main(demo_if_empty: bool = False) -> None:
     st.set_page_config(page_title="voicerank", page_icon="🎧", layout="wide")
-    try:
+    with ui.problems_shown():
         folder = voicerank.open().folder
         if demo_if_empty and "VOICERANK_WORKSPACE" not in os.environ and not folder.exists():
             folder = _demo_folder()
@@ -30,10 +29,6 @@ def main(demo_if_empty: bool = False) -> None:
         _follow_changes(study, version)
         context.enter(study, filters.sidebar(study, spec.kind, page.url_path))
         page.run()
-    except NoData as error:
-        ui.notice(str(error))
-    except VoicerankError as error:
-        ui.notice(str(error), problem=True)
 
 
 @st.cache_resource(show_spinner=False)

@@ -33,5 +33,6 @@ PAGES = [
     *menu_listening.PAGES,
     *menu_measuring.PAGES,
     PageSpec("study", "Study", "fact_check", DATA, _has_votes),
+    PageSpec("imports", "Import", "upload_file", DATA, lambda study: True, kind=None),
     PageSpec("sql", "SQL", "terminal", DATA, lambda study: bool(study.version), kind=None),
 ]

@@ -4,7 +4,9 @@ Streamlit reads most text as Markdown, which would turn a system's name into a l
 text that may hold users' words goes through here, or into a data frame, a select box or a chart.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
 from html import escape
 from typing import Any, TypeVar
 
@@ -14,6 +16,7 @@ import streamlit as st
 from voicerank.answer import Answer
 from voicerank.dashboard import context
 from voicerank.dashboard.navigation import script_of
+from voicerank.errors import NoData, VoicerankError
 from voicerank.exports import FORMATS
 from voicerank.wording import titled
 
@@ -41,6 +44,23 @@ def notice(text: str, problem: bool = False) -> None:
     style = f"background:rgba({tint},.12);border-left:3px solid rgb({tint});border-radius:6px;padding:.8rem 1rem"
     role = "alert" if problem else "note"
     st.html(f'<div role="{role}" style="{style};white-space:pre-wrap;overflow-wrap:anywhere">{escape(text)}</div>')
+
+
+@contextmanager
+def problems_shown() -> Iterator[None]:
+    """Show a user's mistake, or a lack of data, in place, and let the rest of the page go on."""
+    try:
+        yield
+    except VoicerankError as error:
+        notice(str(error), problem=not isinstance(error, NoData))
+
+
+def definitions(terms: Iterable[tuple[str, str]]) -> None:
+    entries = "".join(
+        f'<dt><b>{escape(term)}</b></dt><dd style="opacity:.72;margin:0 0 .5rem">{escape(meaning)}</dd>'
+        for term, meaning in terms
+    )
+    st.html(f'<dl style="font-size:.87rem;overflow-wrap:anywhere">{entries}</dl>')
 
 
 def lead(answer: Answer) -> None:
@@ -75,20 +95,26 @@ def choice(label: str, options: Sequence[Option], key: str, **more: Any) -> Opti
     return chosen
 
 
+def downloads(answer: Callable[[], Answer], name: str, formats: Sequence[str] = ("csv", "json")) -> None:
+    """A button for each format. `answer` is called only on a click."""
+    label = "-simulated" if context.current()[0].simulated else ""
+    for format in formats:
+        st.download_button(
+            "Parquet" if format == "parquet" else format.upper(),
+            partial(lambda format: answer().export(format), format),
+            f"{name}{label}.{format}",
+            FORMATS[format],
+            key=f"download_{name}_{format}",
+            icon=":material/download:",
+            on_click="ignore",
+        )
+
+
 def footer(answer: Answer, name: str, notes: Iterable[str] | None = None) -> None:
     """The notes on an answer, its downloads, and the way to its SQL."""
     caption(*(answer.notes if notes is None else notes))
     with st.container(horizontal=True, vertical_alignment="center"):
-        for format in ("csv", "json"):
-            st.download_button(
-                format.upper(),
-                lambda format=format: answer.export(format),  # type: ignore[misc]
-                f"{name}{'-simulated' if answer.simulated else ''}.{format}",
-                FORMATS[format],
-                key=f"download_{name}_{format}",
-                icon=":material/download:",
-                on_click="ignore",
-            )
+        downloads(lambda: answer, name)
         if answer.sql and not context.current()[0].is_public:
             st.page_link(
                 script_of("sql"),

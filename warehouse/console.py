@@ -11,13 +11,14 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO
 
 import polars as pl
 import psutil
 import pyarrow as pa
 
-from voicerank.errors import NoData, VoicerankError
+from voicerank.errors import VoicerankError
 from voicerank.warehouse import console_process
 from voicerank.warehouse.importing.table import unused_name
 from voicerank.warehouse.workspace import ENGINE_SETTINGS, Workspace
@@ -50,7 +51,10 @@ def run_query(workspace: Workspace, query: str, limits: Limits) -> pl.DataFrame:
                 raise VoicerankError(message)
     finally:
         _AT_ONCE.release()
-    raise NoData("This workspace is empty. Add data with: voicerank import FILE")
+    with TemporaryDirectory() as folder:
+        with (empty := Workspace(Path(folder))).writing():
+            pass
+        return run_query(empty, query, limits)
 
 
 def _run_process(path: Path, query: str, limits: Limits) -> tuple[int, str, pa.Table | None]:

@@ -35,13 +35,20 @@ def _run(request: dict[str, Any]) -> None:
         _stop(MISTAKE, "The query is empty.")
     if statements[-1].type.name not in ("SELECT", "EXPLAIN", "CALL", "MULTI"):
         _stop(MISTAKE, _READ_ONLY)
-    relation = connection.sql(request["query"])
-    if request["rows"] is not None and statements[-1].type.name != "EXPLAIN":
-        relation = relation.limit(request["rows"])
-    reader = relation.to_arrow_reader(min(request["rows"] or 100_000, 100_000))
+    try:
+        relation = connection.sql(request["query"])
+        if request["rows"] is not None and statements[-1].type.name != "EXPLAIN":
+            relation = relation.limit(request["rows"])
+        reader = relation.to_arrow_reader(100_000)
+    except (duckdb.BinderException, duckdb.CatalogException):
+        # Only a query that is executed as it was typed gets the caret under its mistake.
+        connection.execute(request["query"])
+        raise
     with pa.ipc.new_stream(sys.stdout.buffer, reader.schema) as writer:
         for batch in reader:
             writer.write_batch(batch)
+    sys.stdout.buffer.flush()
+    _stop(0, "")
 
 
 def _stop(code: int, message: str) -> None:

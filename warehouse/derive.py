@@ -1,15 +1,13 @@
 """What every write ends with: bring aliases, exclusions, attributes and views in line with the data."""
 
-import re
-
 from duckdb import DuckDBPyConnection
 
-from voicerank import sql
 from voicerank.sql import identifier, literal
 from voicerank.warehouse.aliases import apply_aliases
 from voicerank.warehouse.catalog import Catalog
 from voicerank.warehouse.kinds import KINDS
 from voicerank.warehouse.kinds.fields import Kind
+from voicerank.warehouse.views import publish_views
 
 RATER_EXCLUDED = "rater excluded"
 _EXCLUDED_RATERS = """
@@ -26,14 +24,10 @@ def derive(connection: DuckDBPyConnection) -> None:
         if kind.describes:
             _describe(connection, catalog, kind)
     for kind in KINDS.values():
-        if not kind.describes:
-            if catalog.filled(kind.name):
-                reason = reason_sql(kind)
-                connection.execute(
-                    f"update store.{kind.name} set reason = {reason} where reason is distinct from {reason}"
-                )
-            _name(connection, catalog, kind.name)
-    _publish_views(connection, catalog)
+        if not kind.describes and catalog.filled(kind.name):
+            reason = reason_sql(kind)
+            connection.execute(f"update store.{kind.name} set reason = {reason} where reason is distinct from {reason}")
+    publish_views(connection, catalog)
 
 
 def reason_sql(kind: Kind) -> str:
@@ -73,21 +67,3 @@ def _drop(connection: DuckDBPyConnection, name: str) -> None:
     found = "select table_type from information_schema.tables where table_schema = 'store' and table_name = ?"
     for (relation,) in connection.execute(found, [name]).fetchall():
         connection.execute(f"drop {'view' if relation == 'VIEW' else 'table'} store.{name}")
-
-
-def _name(connection: DuckDBPyConnection, catalog: Catalog, kind: str) -> None:
-    columns = catalog.columns(kind)
-    named = ", ".join(f"{column.sql} as {identifier(name)}" for name, column in columns.items())
-    connection.execute(
-        f"create or replace view store.named_{kind} as "
-        f"select {named}, t.import_id, t.reason from {catalog.source(kind, columns)}"
-    )
-
-
-def _publish_views(connection: DuckDBPyConnection, catalog: Catalog) -> None:
-    def added_columns(marker: re.Match[str]) -> str:
-        label = ", true as simulated" if catalog.simulated else ""
-        return "".join(f", {identifier(name)}" for name in catalog.added(marker[1])) + label
-
-    for statement in sql.folder("views").values():
-        connection.execute(re.sub(r"/\* added columns of (\w+) \*/", added_columns, statement))

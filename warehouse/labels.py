@@ -73,16 +73,18 @@ def _language_named(name: str) -> str | None:
 
     def look_up(text: str) -> str | None:
         try:
-            return langcodes.find(text).language
+            found = langcodes.find(text)
         except LookupError:
             return None
+        # A name such as Hinglish stands for another script, which a study will want to keep apart.
+        return None if found.script == "Latn" else found.language
 
     found = look_up(name)
     if found is None or found == "und":
         return None
     # The library also accepts a name followed by anything, which would turn Hindi-English into Hindi.
     exact = key(_english_name(found)) == key(name) or look_up(name[:-1]) != found
-    return found if exact or (name.isalpha() and look_up(name[:-2]) != found) else None
+    return found if exact else None
 
 
 def _is_region(name: str) -> bool:

@@ -36,6 +36,14 @@ def votes_of_query(workspace: Workspace, query: str, by: Sequence[str]) -> Itera
         yield dict(zip(fields, values, strict=True)), votes_from_frame(parts[values])
 
 
+def looks_like_votes(result: pl.DataFrame) -> bool:
+    try:
+        recognise(from_frame(result, _NAME), Options(kind="votes"))
+    except VoicerankError:
+        return False
+    return True
+
+
 def _as_votes(result: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:
     table, options = from_frame(result, _NAME), Options(kind="votes")
     try:

@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from voicerank.warehouse.catalog import Catalog
 from voicerank.warehouse.slices import MISSING
+from voicerank.warehouse.views import descriptions
 
 FEW = 200
 
@@ -38,6 +39,22 @@ class Snapshot:
         """Each alias with the system that it stands for."""
         codes = self.query("select code, system_code from store.merged_systems order by code").iter_rows()
         return {self.system_names[alias]: self.system_names[system] for alias, system in codes}
+
+    @cached_property
+    def schema(self) -> pl.DataFrame:
+        """A row for each column of each view, with what both mean."""
+        found = self.query("""
+            select table_name, column_name, lower(data_type) from duckdb_columns()
+            where schema_name = 'main' and not internal order by table_name, column_index""")
+        types: dict[str, dict[str, str]] = {}
+        for view, column, type_ in found.iter_rows():
+            types.setdefault(view, {})[column] = type_
+        rows = [
+            (view, column, types[view][column], about, row_is)
+            for view, (row_is, columns) in descriptions(self.catalog, {v: list(c) for v, c in types.items()}).items()
+            for column, about in columns.items()
+        ]
+        return pl.DataFrame(rows, schema=["view", "column", "type", "about", "about_view"], orient="row")
 
     def values(self, kind: str, field: str) -> list[str]:
         """The values of a field among the rows that count, in order, with `MISSING` last."""

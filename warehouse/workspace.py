@@ -11,7 +11,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import duckdb
 
@@ -19,6 +19,9 @@ from voicerank import sql
 from voicerank.errors import VoicerankError
 from voicerank.warehouse.derive import derive
 from voicerank.warehouse.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 FORMAT = 1
 POINTER = "workspace.json"
@@ -29,7 +32,7 @@ ENGINE_SETTINGS: dict[str, Any] = {
     "autoload_known_extensions": False,
     "python_enable_replacements": False,
 }
-_WRITER_SETTINGS = {**ENGINE_SETTINGS, "storage_compatibility_version": "v1.0.0", "memory_limit": "1500MB"}
+WRITER_SETTINGS = {**ENGINE_SETTINGS, "storage_compatibility_version": "v1.0.0", "memory_limit": "1500MB"}
 
 
 def default_folder() -> Path:
@@ -46,19 +49,18 @@ class Workspace:
         """The current generation's file, or None before the first write."""
         try:
             pointer = json.loads((self.folder / POINTER).read_text(encoding="utf-8"))
-            newer, name = pointer["format"] > FORMAT, pointer["generation"]
+            if pointer["format"] <= FORMAT:
+                return self._generations / str(pointer["generation"])
         except FileNotFoundError:
             return None
         except NotADirectoryError:
             raise VoicerankError(f"{self.folder} is a file. A workspace is a folder.") from None
         except (ValueError, KeyError, TypeError):
             raise VoicerankError(f"{self.folder / POINTER} is damaged. Restore it from a backup.") from None
-        if newer:
-            raise VoicerankError(
-                f"The workspace {self.folder} has format {pointer['format']}, and this version of voicerank "
-                f"reads formats up to {FORMAT}. Upgrade voicerank to open it."
-            )
-        return self._generations / str(name)
+        raise VoicerankError(
+            f"The workspace {self.folder} has format {pointer['format']}, and this version of voicerank "
+            f"reads formats up to {FORMAT}. Upgrade voicerank to open it."
+        )
 
     def _connect(self) -> tuple[str, duckdb.DuckDBPyConnection]:
         """The current generation's name and a read-only connection; an empty one before the first write."""
@@ -81,22 +83,26 @@ class Workspace:
             held = self._snapshot = Snapshot(*self._connect())
         return held
 
+    def lock(self) -> "BaseFileLock":
+        """Held by whoever writes; the system releases it when its holder dies."""
+        from filelock import FileLock
+
+        return FileLock(self.folder / "write.lock")
+
     @contextmanager
     def writing(self) -> Iterator[duckdb.DuckDBPyConnection]:
         """A connection to a copy, which becomes the current generation if the block ends without an error."""
-        from filelock import FileLock
-
         draft = self._generations / f"warehouse_{secrets.token_hex(6)}.duckdb"
         try:
             self.current()
             self._generations.mkdir(parents=True, exist_ok=True)
-            with FileLock(self.folder / "write.lock"):
+            with self.lock():
                 previous = self.current()
                 self._refuse_lost_pointer(previous)
                 try:
                     if previous:
                         shutil.copyfile(previous, draft)
-                    with duckdb.connect(draft, config=_WRITER_SETTINGS) as connection:
+                    with duckdb.connect(draft, config=WRITER_SETTINGS) as connection:
                         connection.begin()
                         if not previous:
                             _create_schema(connection)

@@ -167,7 +167,8 @@ def _layouts(data: Sequence[Data], options: Options) -> tuple[list[Layout], list
 
 def _notes(layouts: Sequence[Layout], passed_over: Sequence[str], totals: Mapping[str, int]) -> tuple[str, ...]:
     private = dict.fromkeys(column for layout in layouts for column in layout.private)
-    notes = {
+    notes: dict[str, object] = {f"Read as {layout.source.name}.": True for layout in layouts if layout.source}
+    notes |= {
         f"IP addresses and user agents are not stored: {listed(private)}.": private,
         f"Sheets passed over: {listed(passed_over)}. Import one with --sheet.": passed_over,
         "Excluded rows are stored with their reason, but do not count.": totals["excluded"],

@@ -74,5 +74,8 @@ create table store.rater_exclusions (
     restored_at timestamp
 );
 
+-- A digest of the statements that made the views, so that a write which changes no column leaves them be.
+create table store.views_digest as select '' as digest;
+
 -- The last journal entry that this generation holds.
 create table store.journal_mark as select 0::bigint as entry;

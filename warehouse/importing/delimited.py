@@ -44,7 +44,7 @@ def read_delimited(path: Path, options: Options, digest: str) -> Table:
     if not headers:
         raise VoicerankError(f"{path.name} is empty.")
     file = _File(path, options, separator, column_names(headers, path.name), title_lines + from_header.line_num)
-    return Table(path.name, file.batches, "line", digest)
+    return Table(path.name, file.batches, "line", digest, headers=dict(zip(file.columns, headers, strict=True)))
 
 
 def _parse(lines: Iterable[str], separator: str, strict: bool = False) -> Any:

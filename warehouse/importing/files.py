@@ -144,9 +144,11 @@ def _read_workbook(path: Path, options: Options) -> list[Table]:
     for sheet, grid in grids.items():
         if not grid.is_empty():
             name, header = f"{path.name} [{sheet}]", find_header(grid.head(ROWS_SEARCHED).rows(), options)[1]
-            grid.columns = tables.column_names(grid.row(header), name)
+            written = [cell or "" for cell in grid.row(header)]
+            grid.columns = tables.column_names(written, name)
             rows = grid.with_row_index(LINE, offset=1).slice(header + 1)
-            sheets.append(replace(tables.from_frame(rows, name, "row", f"{_digest(path)} {sheet}"), sheet=sheet))
+            table = tables.from_frame(rows, name, "row", f"{_digest(path)} {sheet}")
+            sheets.append(replace(table, sheet=sheet, headers=dict(zip(grid.columns, written, strict=True))))
     if not sheets:
         raise VoicerankError(f"{path.name} is empty.")
     return sheets

@@ -5,6 +5,7 @@ its place in a file that starts like an earlier one.
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
@@ -69,10 +70,17 @@ class Repeats:
             marked = " or ".join(f"{self._column(name)} is not null" for name in marks if name) or "false"
             # Two rows that both have a vote id were told apart by it.
             no_id = "vote_id is null" if "vote_id" in self.filled and "vote_id" in fields else "true"
-            if kind.describes or marks:
-                self._match_equal(imports, compared, "true" if kind.describes else f"({marked})", no_id)
-            if not kind.describes:
-                self._match_prefix(imports, compared, f"not ({marked}) and {no_id}")
+            # A stored row may have gained a column since its import, and then that must not differ either.
+            gained = [
+                self._column(name) for name in sorted(self.filled - set(fields)) if not _NEVER_COMPARED.match(name)
+            ]
+            if kind.describes or same_file:
+                self._match_equal(imports, compared, gained, no_id)
+            else:
+                if marks:
+                    self._match_equal(imports, compared, gained, f"({marked}) and {no_id}")
+                same_fields = set(fields) == self.filled
+                self._match_prefix(imports, compared, gained, f"not ({marked}) and {no_id}", same_fields)
             if same_file:
                 self._refuse_reinterpretation(imports, set(fields), set(set_fields))
 
@@ -97,23 +105,26 @@ class Repeats:
         names |= set(_ALWAYS_COMPARED) & (self.filled | fields)
         return [self._column(name) for name in sorted(names)]
 
-    def _match_equal(self, imports: list[int], compared: list[str], marked: str, no_id: str) -> None:
+    def _match_equal(self, imports: list[int], compared: list[str], gained: list[str], eligible: str) -> None:
         """Two equal rows in a file are two rows, so the nth of them matches the nth that is stored."""
         columns = ", ".join(compared)
-        numbered = f'select row_id, {columns}, row_number() over (partition by {columns} order by row_id) as "#nth"'
+        numbered = f'select *, row_number() over (partition by {columns} order by row_id) as "#nth"'
         self.connection.execute(f"""
             insert into matched
-            with new as ({numbered} from staged where {marked} and {no_id} and {_UNMATCHED_NEW}),
+            with new as ({numbered} from staged where {eligible} and {_UNMATCHED_NEW}),
             old as (
                 {numbered} from {self._table}
-                where last_import_id in {tuple(imports)} and {marked} and {no_id} and {_UNMATCHED_OLD}
+                where last_import_id in {tuple(imports)} and {eligible} and {_UNMATCHED_OLD}
             )
-            select new.row_id, old.row_id from new join old on new."#nth" = old."#nth" and {_equal(compared)}""")
+            select new.row_id, old.row_id from new
+            join old on new."#nth" = old."#nth" and {_equal(compared, gained)}""")
 
-    def _match_prefix(self, imports: list[int], compared: list[str], anonymous: str) -> None:
+    def _match_prefix(
+        self, imports: list[int], compared: list[str], gained: list[str], anonymous: str, same_fields: bool
+    ) -> None:
         if not self._any(f"from staged where {anonymous} and {_UNMATCHED_NEW}"):
             return
-        columns = ", ".join(compared)
+        columns = ", ".join(dict.fromkeys([*compared, *gained]))
         self.connection.execute(f"""
             insert into matched
             with new as (
@@ -131,12 +142,13 @@ class Repeats:
             ),
             alike as materialized (
                 select new.row_id as staged_id, old.row_id as stored_id, "#import", "#rows"
-                from new join old on new."#place" = old."#place" and {_equal(compared)}
+                from new join old on new."#place" = old."#place" and {_equal(compared, gained)}
             ),
             longest as (
                 select "#import" from alike, (select count(*) as total from new)
                 group by "#import", "#rows", total
-                having count(*) = least("#rows", total) and ("#rows" = total or count(*) >= {SHORTEST_PREFIX})
+                having count(*) = least("#rows", total)
+                    and (("#rows" = total and {same_fields}) or count(*) >= {SHORTEST_PREFIX})
                 order by count(*) desc, "#import" limit 1
             )
             select staged_id, stored_id from alike where "#import" in (from longest)""")
@@ -181,5 +193,6 @@ class Repeats:
         return bool(self.connection.execute(f"select exists ({rows})").fetchall()[0][0])
 
 
-def _equal(columns: list[str]) -> str:
-    return " and ".join(f"new.{column} is not distinct from old.{column}" for column in columns)
+def _equal(columns: Sequence[str], where_both_known: Sequence[str] = ()) -> str:
+    tests = [f"new.{column} is not distinct from old.{column}" for column in columns]
+    return " and ".join(tests + [f"coalesce(new.{column} = old.{column}, true)" for column in where_both_known])

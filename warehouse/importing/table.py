@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -35,6 +35,8 @@ class Table:
     """What `LINE` counts."""
     digest: str = ""
     sheet: str | None = None
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """Each column with its header as written."""
     continues: bool = False
     """Whether it adds to the earlier import of the same name, as a running listening test does."""
 
@@ -76,7 +78,8 @@ def from_frame(frame: pl.DataFrame, name: str, unit: str = "row", digest: str = 
                 min(1, (start + rows) / max(frame.height, 1)),
             )
 
-    return Table(name, batches, unit, digest)
+    written = [header for header in frame.columns if header != LINE]
+    return Table(name, batches, unit, digest, headers=dict(zip(column_names(written, name), written, strict=True)))
 
 
 def from_any_frame(frame: Any, name: str) -> Table:

@@ -92,6 +92,13 @@ _OUTCOME = Field(
     "winner preference preferred choice vote result winner_model preferred_system preferred_model overall "
     "answer response chosen better selected selection is_a_selected judgment judgement decision label",
 )
+_TALLIES = (
+    Field("wins", "number", "Votes for A.", "wins_a a_wins votes_a a_votes wins_1 left_wins win"),
+    Field("losses", "number", "Votes for B.", "wins_b b_wins votes_b b_votes wins_2 right_wins loss"),
+    Field("ties", "number", "Ties.", "draws tie no_preference"),
+    Field("both_good", "number", "Votes for both."),
+    Field("both_bad", "number", "Votes for neither."),
+)
 
 VOTES = Kind(
     "votes",
@@ -141,18 +148,11 @@ VOTES = Kind(
                 ),
             ),
         ),
+        Form(("system_a", "system_b", "wins", "losses"), _from_wins_and_losses, helpers=_TALLIES),
         Form(
-            ("system_a", "system_b", "wins", "losses"),
-            _from_wins_and_losses,
-            helpers=(
-                system_field("system_a", "The system.", f"{_SIDES[0].spellings} system model"),
-                system_field("system_b", "Its opponent.", f"{_SIDES[1].spellings} opponent"),
-                Field("wins", "number", "Votes for A.", "wins_a a_wins votes_a a_votes wins_1 left_wins win"),
-                Field("losses", "number", "Votes for B.", "wins_b b_wins votes_b b_votes wins_2 right_wins loss"),
-                Field("ties", "number", "Ties.", "draws tie no_preference"),
-                Field("both_good", "number", "Votes for both."),
-                Field("both_bad", "number", "Votes for neither."),
-            ),
+            ("system", "opponent", "wins", "losses"),
+            lambda frame: _from_wins_and_losses(frame.rename({"system": "system_a", "opponent": "system_b"})),
+            helpers=(fields.SYSTEM, system_field("opponent", "The system that it met.", "versus against"), *_TALLIES),
         ),
     ),
     sources=(

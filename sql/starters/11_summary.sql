@@ -1,0 +1,2 @@
+-- Every column of the votes at a glance
+summarize votes;

@@ -1,0 +1,3 @@
+-- Votes without the ties, to rank
+from votes
+where outcome in ('a', 'b');

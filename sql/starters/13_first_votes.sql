@@ -1,0 +1,3 @@
+-- Each rater's first 20 votes, before fatigue, to rank
+from votes
+qualify row_number() over (partition by test, rater order by voted_at) <= 20;

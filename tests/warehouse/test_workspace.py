@@ -1,0 +1,127 @@
+"""Nothing is lost: not to other writers, other readers, a kill, a full disk or a later release."""
+
+import json
+import random
+import shutil
+import subprocess
+import sys
+import time
+
+import duckdb
+import polars as pl
+import pytest
+from support import VOICERANK, stored, votes_of
+
+import voicerank
+from voicerank import VoicerankError
+
+WRITER = """
+import itertools, sys, polars as pl, voicerank
+study = voicerank.open()
+for number in itertools.count():
+    rater = f"{sys.argv[1]}-{number}"
+    study.load(pl.DataFrame({"left": "X", "right": "Y", "winner": ["a", "b"] * 250, "rater": rater}))
+    print(rater, flush=True)
+"""
+
+
+def test_a_writer_killed_at_any_moment_leaves_each_import_whole_or_absent(study):
+    acknowledged, moments = set(), random.Random(0)
+    for round_ in range(4):
+        writers = [
+            subprocess.Popen([sys.executable, "-c", WRITER, f"{round_}{name}"], stdout=subprocess.PIPE, text=True)
+            for name in "ab"[: 1 + round_ % 2]
+        ]
+        acknowledged.add(writers[0].stdout.readline().strip())
+        for writer in writers:
+            time.sleep(moments.uniform(0, 0.4))
+            writer.kill()
+            acknowledged.update(writer.communicate()[0].split())
+        held = dict(stored(study, "select rater, count(*) from votes group by 1"))
+        assert acknowledged <= set(held) and set(held.values()) == {500}
+        assert study.imports().table.height == len(held)
+    study.load(votes_of(("X", "Y", "a", 1)))
+    assert len(list(study.folder.glob("generations/warehouse_*"))) == 2
+
+
+def test_simultaneous_imports_all_land(study, tmp_path):
+    for number in range(4):
+        votes_of(("X", "Y", "a", 10), rater=number).write_csv(tmp_path / f"{number}.csv")
+    imports = [subprocess.Popen([VOICERANK, "import", tmp_path / f"{number}.csv"]) for number in range(4)]
+    assert [process.wait() for process in imports] == [0] * 4
+    assert study.counts().table["votes", "raters"].row(0) == (40, 4)
+
+
+@pytest.mark.parametrize("room", [-100_000, 20_000])
+def test_a_full_disk_changes_nothing(study, tmp_path, room):
+    resource = pytest.importorskip("resource")
+    study.load(votes_of(("X", "Y", "a", 10)))
+    noise = random.Random(0)
+    votes_of(("X", "Y", "b", 40_000), text=[noise.randbytes(40).hex() for _ in range(40_000)]).write_csv(
+        tmp_path / "big.csv"
+    )
+    limit = (study.folder / "generations" / study.version).stat().st_size + room
+    done = subprocess.run(
+        [VOICERANK, "import", tmp_path / "big.csv"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 1 and "free space" in done.stderr and "Traceback" not in done.stderr
+    assert study.counts().table["votes"].item() == 10
+    assert study.load(tmp_path / "big.csv").added == 40_000
+
+
+def test_an_import_works_while_another_program_has_the_warehouse_open(study, cli, tmp_path):
+    study.load(votes_of(("X", "Y", "a", 1)))
+    with duckdb.connect() as other:
+        other.execute(f"attach '{study.folder / 'generations' / study.version}' as held (read_only); use held")
+        for number in range(2):
+            votes_of(("X", "Y", "a", 1), rater=number).write_csv(tmp_path / "more.csv")
+            cli("import", tmp_path / "more.csv")
+        assert other.execute("select count(*) from votes").fetchall() == [(1,)]
+    assert study.counts().table["votes"].item() == 3
+
+
+def test_a_newer_format_is_refused(study):
+    study.load(votes_of(("X", "Y", "a", 1)))
+    (study.folder / "workspace.json").write_text(json.dumps({"format": 99}))
+    with pytest.raises(VoicerankError, match=r"format 99.*Upgrade"):
+        voicerank.open(study.folder)
+
+
+def test_losing_the_pointer_never_costs_the_data(study):
+    study.load(votes_of(("X", "Y", "a", 1)))
+    held = study.folder / "generations" / study.version
+    (study.folder / "workspace.json").unlink()
+    with pytest.raises(VoicerankError, match="Restore"):
+        study.load(votes_of(("X", "Y", "b", 1)))
+    assert held.exists()
+
+
+def test_a_backup_opens_as_the_workspace_did(study, tmp_path):
+    study.load(votes_of(("X", "Y", "a", 3), ("X", "Y", "b", 1)))
+    study.save_query("mine", "from votes")
+    study.backup(tmp_path / "backup")
+    before = study.leaderboard().table
+    shutil.rmtree(study.folder)
+    restored = voicerank.open(tmp_path / "backup")
+    assert restored.leaderboard().table.equals(before) and restored.saved_queries() == {"mine": "from votes"}
+
+
+def test_exports_stand_alone_and_overwrite_nothing(small_demo, study, tmp_path):
+    votes = small_demo.counts().table["votes"].item()
+    for name in ("study.duckdb", "votes.parquet", "folder"):
+        small_demo.export(tmp_path / name)
+    with duckdb.connect(tmp_path / "study.duckdb", read_only=True) as exported:
+        assert exported.execute("select count(*), bool_and(simulated) from votes").fetchall() == [(votes, True)]
+        assert exported.execute(
+            "select tags['storage_version'] from duckdb_databases() where path is not null"
+        ).fetchall() == [("v1.0.0+",)]
+    assert pl.read_parquet(tmp_path / "folder" / "votes.parquet").height == votes
+    with pytest.raises(VoicerankError, match="exists already"):
+        small_demo.export(tmp_path / "study.duckdb")
+    study.load(tmp_path / "votes.parquet")
+    assert study.leaderboard().table["rating"].to_list() == pytest.approx(
+        small_demo.leaderboard().table["rating"].to_list()
+    )

@@ -1,0 +1,30 @@
+"""Queries that the team has saved, kept in the journal."""
+
+from pathlib import Path
+
+from voicerank.errors import VoicerankError, unknown
+from voicerank.warehouse import journal
+
+
+def saved(folder: Path) -> dict[str, str]:
+    if not journal.path_in(folder).exists():
+        return {}
+    with journal.transaction(folder) as connection:
+        return dict(connection.execute("select name, query from saved_queries order by name"))
+
+
+def save(folder: Path, name: str, query: str) -> None:
+    name = name.strip()
+    if not name or not query.strip():
+        raise VoicerankError("A saved query needs a name and some SQL.")
+    if saved(folder).get(name, query) != query:
+        raise VoicerankError(f'Another query is saved as "{name}". Choose another name, or delete that one first.')
+    with journal.transaction(folder) as connection:
+        connection.execute("insert or replace into saved_queries values (?, ?)", (name, query))
+
+
+def delete(folder: Path, name: str) -> None:
+    if name not in saved(folder):
+        raise unknown("saved query", name, saved(folder))
+    with journal.transaction(folder) as connection:
+        connection.execute("delete from saved_queries where name = ?", (name,))
