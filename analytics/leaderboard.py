@@ -6,22 +6,22 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from voicerank.analytics import bradley_terry
+from voicerank.analytics import models
 from voicerank.analytics.arrays import DEFAULT_SEED, Bools, Floats, Ints, sum_by
 from voicerank.analytics.bootstrap import resampled_strengths
 from voicerank.analytics.bradley_terry import CENTRE, POINTS_PER_LOG_ODDS, Fit
-from voicerank.analytics.clusters import Scores
 from voicerank.analytics.graph import same
+from voicerank.analytics.sandwich import USUAL_SHIFT as USUAL_SHIFT
+from voicerank.analytics.sandwich import of_strengths
 from voicerank.analytics.student import normal_multiplier
-from voicerank.analytics.uncertainty import UNITS, Uncertainty, estimate
-from voicerank.analytics.votes import SCORE_OF_A, Votes, decisive, points
+from voicerank.analytics.uncertainty import UNITS, Uncertainty
+from voicerank.analytics.votes import Votes, points
+from voicerank.analytics.weights import WEIGHTS, vote_weights
 from voicerank.errors import VoicerankError, require_choice
 
 INTERVALS = {"auto": UNITS, "vote": (), "rater": ("rater",), "sentence": ("sentence",)}
 DEFAULT_RESAMPLES = 500
 RESAMPLES = range(20, 100_001)
-USUAL_SHIFT = {"rater": 0.5, "sentence": 0.85}
-"""Log-odds by which one rater or sentence moves a gap: √2 times 0.35 and 0.6 for each system."""
 
 
 @dataclass(frozen=True)
@@ -30,9 +30,13 @@ class Settings:
     resamples: int | None = None
     min_votes: int = 30
     seed: int = DEFAULT_SEED
+    model: str = models.DEFAULT_MODEL
+    weights: str = "none"
 
     def __post_init__(self) -> None:
         require_choice("interval", self.interval, INTERVALS)
+        require_choice("model", self.model, models.MODELS)
+        require_choice("weights", self.weights, WEIGHTS)
         if self.resamples is not None and self.interval != "vote":
             raise VoicerankError("--resamples applies to --interval vote alone: no other interval resamples.")
         if self.resamples is not None and self.resamples not in RESAMPLES:
@@ -69,6 +73,13 @@ class Board:
             margin = spread.margin()
             return self.rating - margin, self.rating + margin
         return _percentiles(self.rating, self.resampled, spread.assumed)
+
+    @cached_property
+    def place(self) -> Ints:
+        """Each system's position in its group, from 1. Equal ratings share one."""
+        rating = self.rating.round(6)
+        place: Ints = 1 + ((rating[None, :] > rating[:, None]) & same(self.group)).sum(axis=1)
+        return place
 
     def gaps_to(self, other: int) -> tuple[Floats, Floats, Floats]:
         """Each system's rating minus that of `other`, with its interval. Meaningless outside its group."""
@@ -132,56 +143,41 @@ class Board:
         )
 
 
-def rank(votes: Votes, settings: Settings | None = None) -> Board:
-    """Fit Bradley-Terry to the votes and give each rating its interval."""
+def rank(votes: Votes, settings: Settings | None = None, language: Ints | None = None) -> Board:
+    """Fit the votes and give each rating its interval. Language weights need a `language` code for each vote."""
     settings = settings or Settings()
     votes = votes.without_absent_systems()
     tally = votes.tally()
     scored = points(tally)
-    fitted = bradley_terry.fit(scored)
+    weights = vote_weights(settings.weights, votes, tally, language)
+    weighted = tally if weights is None else models.weighted_tally(tally, votes.tally(weights))
+    fitted = models.fit(weighted, settings.model)
     played = (scored + scored.T).sum(axis=1)
     unbounded = _outside_main_block(fitted, played)
     provisional = unbounded | (played < settings.min_votes)
     to_points = POINTS_PER_LOG_ODDS * _centring(fitted.group, ~provisional)
     resampled = None
     if settings.interval == "vote":
-        strengths = resampled_strengths(tally, fitted, settings.resamples or DEFAULT_RESAMPLES, settings.seed)
+        resamples = settings.resamples or DEFAULT_RESAMPLES
+        if weights is None and settings.model == models.DEFAULT_MODEL:
+            strengths = resampled_strengths(tally, fitted, resamples, settings.seed)
+        else:
+            strengths = models.refitted_strengths(votes, weights, settings.model, resamples, settings.seed)
         resampled = CENTRE + strengths @ to_points.T
+    uncertainty = of_strengths(votes, weighted, fitted, INTERVALS[settings.interval], weights)
     return Board(
         systems=votes.systems,
         settings=settings,
         tally=tally,
         fit=fitted,
         rating=CENTRE + to_points @ fitted.strength,
-        uncertainty=_uncertainty(votes, tally, fitted, INTERVALS[settings.interval]).transformed(to_points),
+        uncertainty=uncertainty.transformed(to_points),
         resampled=resampled,
         votes=played.round().astype(np.int64),
         win_rate=scored.sum(axis=1) / played,
         group=_numbered(fitted.group, played, votes.systems),
         unbounded=unbounded,
         provisional=provisional,
-    )
-
-
-def _uncertainty(votes: Votes, tally: Floats, fitted: Fit, allow_for: tuple[str, ...]) -> Uncertainty:
-    scored, won, chance, within = points(tally), decisive(tally), fitted.win_chance, same(fitted.block)
-    residual = (SCORE_OF_A - chance[..., None]) * within[..., None]
-    squared = (tally * residual**2).sum(axis=2)
-    response, placing = bradley_terry.sensitivity(scored, fitted)
-    # Nothing but ties leaves no residual to measure noise by, so there the model's own variance stands in.
-    never_decided = (won + won.T).sum(axis=1) == 0
-    silent = never_decided[:, None] | never_decided[None, :] | (squared + squared.T < 1e-12)
-    unseen = bradley_terry.information(scored * (silent & within), chance)
-    of_vote = residual.ravel().take(votes.cell) if allow_for else np.empty(0)
-    return estimate(
-        Scores((votes.a, votes.b), (of_vote, -of_vote), len(scored)),
-        response,
-        {"rater": votes.rater, "sentence": votes.sentence},
-        usual_shift=USUAL_SHIFT,
-        allow_for=allow_for,
-        assumed=placing + response @ unseen @ response.T,
-        own=bradley_terry.laplacian(squared + squared.T),
-        counts=(scored + scored.T).sum(axis=1),
     )
 
 

@@ -23,6 +23,12 @@ def leaderboard(
     resamples: Annotated[int | None, typer.Option(help="Refits for --interval vote. Default: 500.")] = None,
     anchor: Annotated[str | None, typer.Option(metavar="SYSTEM", help="Make this system read 1000.")] = None,
     min_votes: Annotated[int, typer.Option(help="A system with fewer votes is provisional.")] = 30,
+    model: Annotated[
+        str, typer.Option(metavar="bradley-terry|davidson|thurstone", help="davidson models ties in their own right.")
+    ] = "bradley-terry",
+    weights: Annotated[
+        str, typer.Option(metavar="none|pair|language", help="Give each pair of systems, or language, the same say.")
+    ] = "none",
     axis: Annotated[str | None, typer.Option(help="Rank on one axis instead of the overall vote.")] = None,
     voices: Annotated[bool, typer.Option("--voices", help="Rank each system's voices.")] = False,
     query: Annotated[str | None, typer.Option(metavar="SQL", help="Rank the votes that a query returns.")] = None,
@@ -35,6 +41,8 @@ def leaderboard(
         resamples=resamples,
         anchor=anchor,
         min_votes=min_votes,
+        model=model,
+        weights=weights,
         axis=axis,
         voices=voices,
         query=query,

@@ -5,10 +5,22 @@ from collections.abc import Mapping
 import numpy as np
 
 from voicerank.analytics.arrays import Bools
+from voicerank.analytics.graph import same
 from voicerank.analytics.leaderboard import DEFAULT_RESAMPLES, INTERVALS, Board
 from voicerank.analytics.uncertainty import Uncertainty
+from voicerank.analytics.weights import PAIR_FLOOR
 from voicerank.warehouse.slices import MISSING
 from voicerank.wording import counted, listed, spoken
+
+_OF_METHOD = {
+    "davidson": "Fitted with Davidson's model of ties. A gap gives the odds among votes that are not ties, so it is "
+    "wider than on the usual board.",
+    "thurstone": "Fitted with Thurstone's model, scaled so that a small gap means what it does on the usual board.",
+    "pair": f"Each pair of systems with {PAIR_FLOOR} votes or more has the same total weight. Votes and win rates "
+    "are unweighted.",
+    "language": "Each language has the same total weight, so one with few votes widens the intervals. Votes and win "
+    "rates are unweighted.",
+}
 
 
 def leaders(board: Board) -> list[str]:
@@ -70,6 +82,7 @@ def notes(board: Board) -> list[str]:
         ]
     else:
         said = [allowance(board.uncertainty, INTERVALS[settings.interval])]
+    said += [_OF_METHOD[method] for method in (settings.model, settings.weights) if method in _OF_METHOD]
     for unit, lone in board.uncertainty.lone.items():
         if lone.any():
             said.append(
@@ -83,6 +96,11 @@ def notes(board: Board) -> list[str]:
     if (thin := board.provisional & ~board.unbounded).any():
         said.append(
             f"Provisional, with fewer than {counted(settings.min_votes, 'vote')}: {listed(_names(board, thin))}."
+        )
+    if (alone := ~board.provisional & ((same(board.group) & ~board.provisional).sum(axis=1) == 1)).any():
+        said.append(
+            f"Fixed at 1000 for want of another ranked system, so with no interval: {listed(_names(board, alone))}. "
+            "The other intervals are those of the gap to it."
         )
     if board.group.max() > 1:
         said.append(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,12 +11,16 @@ import polars as pl
 
 from voicerank.analytics.arrays import DEFAULT_SEED
 from voicerank.analytics.leaderboard import Board, Settings, rank
+from voicerank.analytics.models import DEFAULT_MODEL
 from voicerank.analytics.votes import Votes
 from voicerank.answer import Answer, stacked
 from voicerank.errors import VoicerankError, unknown
 from voicerank.questions import board_wording
 from voicerank.questions.base import By, Filters, StudyBase, nothing_in
+from voicerank.questions.parts import joint_notes
+from voicerank.questions.vote_fields import language_codes
 from voicerank.warehouse import labels
+from voicerank.warehouse.rows import Rows
 from voicerank.wording import counted, listed, spoken
 
 if TYPE_CHECKING:
@@ -85,6 +88,8 @@ class LeaderboardQuestions(StudyBase):
         resamples: int | None = None,
         anchor: str | None = None,
         min_votes: int = 30,
+        model: str = DEFAULT_MODEL,
+        weights: str = "none",
         axis: str | None = None,
         voices: bool = False,
         query: str | None = None,
@@ -96,21 +101,25 @@ class LeaderboardQuestions(StudyBase):
         `interval` is "auto" (allows for raters and sentences), "rater", "sentence", or "vote": the ordinary
         bootstrap, with `resamples` refits. `anchor` makes one system read 1000. `axis` ranks on one axis,
         `voices` ranks each system's voices, and `query` ranks the votes that a SQL query returns.
+
+        `model` may also be "davidson", which models ties, or "thurstone". `weights` may be "pair" or "language",
+        to give each pair of systems or each language the same say.
         """
-        settings = Settings(interval, resamples, min_votes, seed)
+        settings = Settings(interval, resamples, min_votes, seed, model, weights)
+        if weights == "language" and (voices or query is not None):
+            raise VoicerankError("--weights language does not apply to --voices or --query.")
         if query is not None:
             if any(filters.values()) or axis or voices:
                 raise VoicerankError("A query chooses its own votes: put the filters and the axis in its SQL.")
-            rows, where, sets = None, {}, self._votes_of_query(query, by)
+            rows, where = None, {}
+            boards = [(named, rank(votes, settings)) for named, votes in self._votes_of_query(query, by)]
         else:
             rows, outcome = self._rows("votes", **filters), self._outcome_field(axis)
             where = dict(rows.slice.where)
-            found = (
-                (named, part.voices(outcome) if voices else part.votes(outcome))
-                for named, part in self._parts(rows, by)
-            )
-            sets = ((named, votes) for named, votes in found if len(votes))
-        boards = [(named, rank(votes, settings)) for named, votes in sets]
+            if weights == "language" and "language" not in rows.fields:
+                raise VoicerankError("--weights language does not apply: these votes name no language.")
+            found = ((named, _board(part, outcome, voices, settings)) for named, part in self._parts(rows, by))
+            boards = [(named, board) for named, board in found if board is not None]
         if rows is not None and not boards:
             raise nothing_in(rows)
         if interval in ("rater", "sentence") and not any(board.uncertainty.named[interval] for _, board in boards):
@@ -121,7 +130,7 @@ class LeaderboardQuestions(StudyBase):
         return Leaderboard(
             table=stacked((standing.labels, standing.table) for standing in standings),
             headline=_headline(standings),
-            notes=_notes(standings),
+            notes=joint_notes([(standing.labels, standing.notes) for standing in standings]),
             rows=rows,
             is_simulated=self.simulated,
             standings=standings,
@@ -146,6 +155,12 @@ class LeaderboardQuestions(StudyBase):
 
         self._require_owner()
         return votes_of_query(self._workspace, query, [by] if isinstance(by, str) else by or [])
+
+
+def _board(rows: Rows, outcome: str, voices: bool, settings: Settings) -> Board | None:
+    votes = rows.voices(outcome) if voices else rows.votes(outcome)
+    language = language_codes(rows, outcome) if settings.weights == "language" else None
+    return rank(votes, settings, language) if len(votes) else None
 
 
 def _standing(named: dict[str, str], board: Board, anchor: str | None, where: dict[str, tuple[str, ...]]) -> Standing:
@@ -180,12 +195,3 @@ def _headline(standings: Sequence[Standing]) -> str:
     if undecided:
         clauses.append(f"{'first' if clauses else 'First'} place is too close to call in {places(undecided)}")
     return "; ".join(clauses) + "."
-
-
-def _notes(standings: Sequence[Standing]) -> tuple[str, ...]:
-    """A note that holds for all the boards is said once; any other names its boards."""
-    counts = Counter(note for standing in standings for note in standing.notes)
-    return tuple(
-        note if count == len(standings) else f"{listed(s.name for s in standings if note in s.notes)}: {note}"
-        for note, count in counts.items()
-    )

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from voicerank.analytics.models import MODELS
 from voicerank.dashboard import ui
 from voicerank.dashboard.boards import board_table
 from voicerank.dashboard.context import ask, current
@@ -13,6 +14,7 @@ INTERVALS = {
     "sentence": "Allow for sentences only",
     "vote": "Treat votes as independent",
 }
+WEIGHTS = {"none": "Every vote the same", "pair": "Every pair the same", "language": "Every language the same"}
 
 study, where = current()
 top = st.container()
@@ -33,6 +35,10 @@ with (
         and not study.is_public
         and st.toggle("Rank voices", key="voices", bind="query-params")
     )
+    model = ui.choice("Model", MODELS, "model", format_func=str.title)
+    by_language = study.has("votes", "language") and not voices
+    weighings = [name for name in WEIGHTS if name != "language" or by_language]
+    weights = ui.choice("Weights", weighings, "weights", format_func=WEIGHTS.get)
     anchor = (
         None
         if voices
@@ -50,6 +56,8 @@ with top:
         interval=interval,
         anchor=anchor,
         min_votes=min_votes,
+        model=model,
+        weights=weights,
         voices=voices,
     )
     ui.lead(board)

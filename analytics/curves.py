@@ -1,0 +1,79 @@
+"""How a gap in strength becomes a preference, in each of the models of paired comparisons.
+
+All three log-likelihoods are a sum over the points that each side scored, a tie being half a point for each.
+"""
+
+from dataclasses import dataclass
+from math import log, pi, sqrt
+
+import numpy as np
+
+from voicerank.analytics.arrays import Floats, sigmoid
+
+
+@dataclass(frozen=True)
+class Curve:
+    """Bradley and Terry's (1952): P(win) = sigmoid(gap)."""
+
+    def expected(self, gap: Floats) -> Floats:
+        """The score of the side that leads by `gap`."""
+        return sigmoid(gap)
+
+    def log_likelihood(self, gap: Floats) -> Floats:
+        """Of one point scored by that side."""
+        return -np.logaddexp(0, -gap)
+
+    def derivatives(self, gap: Floats) -> tuple[Floats, Floats]:
+        """The slope of `log_likelihood`, and its curvature with the sign reversed."""
+        missed = sigmoid(-gap)
+        return missed, missed * (1 - missed)
+
+
+@dataclass(frozen=True)
+class Thurstone(Curve):
+    """Thurstone's (1927) case V: P(win) = Φ(k·gap), with k such that a small gap means what it does above."""
+
+    _K = sqrt(pi / 8)
+
+    def expected(self, gap: Floats) -> Floats:
+        return np.exp(self.log_likelihood(gap))
+
+    def log_likelihood(self, gap: Floats) -> Floats:
+        from scipy.special import log_ndtr
+
+        logarithm: Floats = log_ndtr(self._K * gap)
+        return logarithm
+
+    def derivatives(self, gap: Floats) -> tuple[Floats, Floats]:
+        z = self._K * gap
+        hazard = np.exp(-(z**2 + log(2 * pi)) / 2 - self.log_likelihood(gap))
+        return self._K * hazard, self._K**2 * hazard * (hazard + z)
+
+
+@dataclass(frozen=True)
+class Davidson(Curve):
+    """Davidson's (1970): win, loss and tie have odds exp(gap/2) : exp(−gap/2) : ν."""
+
+    log_nu: float
+
+    def tie_chance(self, gap: Floats) -> Floats:
+        return np.exp(self.log_nu - self._log_total(gap))
+
+    def expected(self, gap: Floats) -> Floats:
+        score: Floats = np.exp(self.log_likelihood(gap)) + self.tie_chance(gap) / 2
+        return score
+
+    def log_likelihood(self, gap: Floats) -> Floats:
+        return gap / 2 - self._log_total(gap)
+
+    def derivatives(self, gap: Floats) -> tuple[Floats, Floats]:
+        total = self._log_total(gap)
+        win, loss, tie = (np.exp(odds - total) for odds in (gap / 2, -gap / 2, self.log_nu))
+        return loss + tie / 2, win * loss + tie * (win + loss) / 4
+
+    def _log_total(self, gap: Floats) -> Floats:
+        total: Floats = np.logaddexp(np.logaddexp(gap / 2, -gap / 2), self.log_nu)
+        return total
+
+
+LOGISTIC = Curve()
