@@ -1,1 +1,99 @@
 """Commands on prices, the shortlist and the report."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from voicerank.cli.commands import By, Seed, command
+from voicerank.cli.output import note
+
+if TYPE_CHECKING:
+    from voicerank.answer import Answer
+    from voicerank.questions.base import Filters
+    from voicerank.study import Study
+
+MaxPrice = Annotated[float | None, typer.Option(metavar="USD", help="The budget per million characters.")]
+MinSpeed = Annotated[float | None, typer.Option(metavar="N", help="The fewest characters per second.")]
+OpenWeights = Annotated[bool, typer.Option("--open-weights", help="Only systems with open weights.")]
+Provider = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only this provider's systems. Repeatable.")]
+
+
+@command()
+def shortlist(
+    study: "Study",
+    filters: "Filters",
+    max_price: MaxPrice = None,
+    min_speed: MinSpeed = None,
+    open_weights: OpenWeights = False,
+    provider: Provider = None,
+    by: By = None,
+    interval: Annotated[str, typer.Option(metavar="auto|vote|rater|sentence", help="As for leaderboard.")] = "auto",
+    min_votes: Annotated[int, typer.Option(help="A system with fewer votes is provisional.")] = 30,
+    seed: Seed = 1,
+) -> "Answer":
+    """Recommend a system within a budget and other limits. Limits hide rows and change no rating."""
+    return study.shortlist(
+        max_price=max_price,
+        min_speed=min_speed,
+        open_weights=open_weights,
+        provider=provider,
+        by=by,
+        interval=interval,
+        min_votes=min_votes,
+        seed=seed,
+        **filters,
+    )
+
+
+@command()
+def prices(
+    study: "Study",
+    filters: "Filters",
+    by: By = None,
+    plans: Annotated[bool, typer.Option("--plans", help="List every plan, not just the one that is used.")] = False,
+) -> "Answer":
+    """Convert each system's price to US dollars per million characters, and show the working."""
+    return study.prices(by=by, plans=plans, **filters)
+
+
+@command()
+def throughput(
+    study: "Study",
+    filters: "Filters",
+    by: By = None,
+    history: Annotated[bool, typer.Option("--history", help="Give the figure as it stood on each day.")] = False,
+) -> "Answer":
+    """Give each system's median characters per second over the last three days of timings."""
+    return study.throughput(by=by, history=history, **filters)
+
+
+@command()
+def report(
+    study: "Study",
+    filters: "Filters",
+    out: Annotated[Path, typer.Option(metavar="FILE.html", help="Where to write it.")],
+    title: Annotated[str | None, typer.Option(help="The report's heading.")] = None,
+    max_price: MaxPrice = None,
+    min_speed: MinSpeed = None,
+    open_weights: OpenWeights = False,
+    provider: Provider = None,
+    grid: Annotated[str | None, typer.Option(metavar="FIELD", help="The grid's rows. Default: language.")] = None,
+    public_field: Annotated[
+        list[str] | None, typer.Option(metavar="FIELD", help="A further field that the report may name.")
+    ] = None,
+) -> None:
+    """Write one self-contained HTML file to send or print. It holds no rater ids."""
+    made = study.report(
+        out,
+        title=title,
+        max_price=max_price,
+        min_speed=min_speed,
+        open_weights=open_weights,
+        provider=provider,
+        grid=grid,
+        public_fields=public_field or (),
+        **filters,
+    )
+    note(made.headline)
+    note(f"Wrote {out}{', from simulated data' if made.simulated else ''}.")

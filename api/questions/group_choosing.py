@@ -1,7 +1,7 @@
 """The questions on prices, the shortlist and the report."""
 
-from voicerank.questions.leaderboard import LeaderboardQuestions
+from voicerank.questions.report import ReportQuestions
 
 
-class ChoosingGroup(LeaderboardQuestions):
+class ChoosingGroup(ReportQuestions):
     pass

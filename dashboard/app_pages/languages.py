@@ -6,7 +6,7 @@ from voicerank.charts.boards import MOST_LINES
 from voicerank.dashboard import ui
 from voicerank.dashboard.boards import board_table
 from voicerank.dashboard.context import ask, current
-from voicerank.dashboard.grid import KEY, MOST_SYSTEMS, grid_html
+from voicerank.grid import KEY, MOST_SYSTEMS, grid_html
 from voicerank.wording import spoken, titled
 
 study, where = current()

@@ -1,7 +1,52 @@
 """Tables that describe systems, sentences and raters."""
 
+import polars as pl
+
+from voicerank.analytics.prices import MONTHS, NO_API, SAMPLE, UNITS
 from voicerank.warehouse.kinds import fields
 from voicerank.warehouse.kinds.fields import Field, Form, Kind
+
+_OTHER_WORDS = {
+    "1m": "1m m million 1_million 1000000 1,000,000",
+    "1k": "1k k thousand 1000 1,000",
+    "characters": "characters character chars char",
+    "character": "character char",
+    "minute": "minute min audio_minute minute_of_audio",
+    "hour": "hour hr audio_hour hour_of_audio",
+    "audio_second": "audio_second second_of_audio",
+    "inference_second": "inference_second second_of_inference gpu_second compute_second",
+    "month": "month mo monthly",
+    "year": "year yr yearly annual annually",
+    NO_API: "no_api self_hosted",
+}
+_PER_MILLION = Field(
+    "price_per_million",
+    "number",
+    "The price for a million characters, in place of price and price_unit.",
+    "price_per_million_characters price_per_1m_characters price_per_1m_chars price_per_1m usd_per_1m_characters",
+)
+_PRICE, _UNIT, _INCLUDED = pl.col("price"), pl.col("price_unit"), pl.col("included_characters")
+
+
+def _spellings(unit: str) -> str:
+    """As price lists write a unit, such as "per 1M chars" or "$/min"."""
+    parts = unit.split("_", 1) if unit[0].isdigit() else [unit]
+    spelled = ["", "per_", "/", "$/", "usd/", "$_per_", "usd_per_"]
+    for part, joint in zip(parts, ("", "_"), strict=False):
+        spelled = [start + joint + word for start in spelled for word in _OTHER_WORDS.get(part, part).split()]
+    return " ".join(spelled)
+
+
+def _with_whole_prices(rows: pl.DataFrame) -> pl.DataFrame:
+    """A priced row gets every column that the checks read, so that a missing column is refused like a blank cell."""
+    if _PER_MILLION.name in rows.columns and "price" not in rows.columns:
+        rows = rows.rename({_PER_MILLION.name: "price"}).with_columns(price_unit=pl.lit("1m_characters"))
+    if "price" in rows.columns:
+        absent = [name for name in ("price_unit", "included_characters", "currency") if name not in rows.columns]
+        rows = rows.with_columns(pl.lit(None, pl.String).alias(name) for name in absent)
+        rows = rows.with_columns(currency=pl.coalesce(_PRICE.str.extract("([€£₹])"), "currency"))
+    return rows.drop(_PER_MILLION.name, strict=False)
+
 
 SYSTEMS = Kind(
     "systems",
@@ -13,13 +58,33 @@ SYSTEMS = Kind(
         Field("open_weights", "flag", "Whether its weights are published.", "open_source"),
         Field("aliases", "id", "Its other names, separated by commas or semicolons.", "alias other_names"),
         Field("languages", "id", "The languages that it supports, separated by commas or semicolons."),
-        Field("price", "number", "The price for one price_unit.", "cost"),
-        Field("price_unit", "label", "What the price buys.", "unit"),
-        Field("included_characters", "number", "The characters that a subscription includes."),
+        Field("plan", "label", "The name of the plan that the price belongs to.", "plan_name"),
+        Field("price", "number", "US dollars for one price_unit.", "price_usd cost"),
+        Field("price_unit", "choice", "What the price buys.", "unit", choices={u: _spellings(u) for u in UNITS}),
+        Field("included_characters", "number", "The characters in one month, year or sample.", "included_chars"),
+        Field("currency", "label", "The price's currency, which must be USD.", stored=False),
         fields.SIMULATED,
     ),
-    forms=(Form(("system",)),),
+    forms=(Form(("system",), _with_whole_prices, (_PER_MILLION,)),),
     describes="system",
+    checks=(
+        ("price", _PRICE < 0, "a price cannot be negative"),
+        (
+            "price",
+            _PRICE.is_not_null() & ~pl.col("currency").str.to_uppercase().is_in(["USD", "$", "US$"]),
+            "prices are compared in US dollars, so convert this one",
+        ),
+        (
+            "price_unit",
+            _PRICE.is_not_null() & _UNIT.is_null(),
+            f"a price needs a unit, in a column or as in --set price_unit=1m_characters. Units: {', '.join(UNITS)}",
+        ),
+        (
+            "included_characters",
+            _PRICE.is_not_null() & _UNIT.is_in([*MONTHS, SAMPLE]) & (_INCLUDED.fill_null(0) <= 0),
+            "a price for a month, a year or a sample needs the number of characters that it buys",
+        ),
+    ),
 )
 
 SENTENCES = Kind(

@@ -1,0 +1,55 @@
+"""Which sections a report has. One without data is left out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from voicerank import report_sections as make
+from voicerank.errors import NoData
+from voicerank.questions.shortlist_wording import Limits
+from voicerank.report_sections import Section
+from voicerank.warehouse.slices import Slice
+from voicerank.wording import spoken
+
+if TYPE_CHECKING:
+    from voicerank.study import Study
+
+
+def sections_of(study: Study, where: Slice, limits: Limits, grid: str | None) -> tuple[Section, ...]:
+    sections: list[Section] = []
+    if study.has("votes") or limits.phrases or grid:
+        # Arenas and kinds of judge are never pooled, so each gets sections of its own.
+        for standing in study.leaderboard(where=where).standings:
+            part = where
+            for field, value in standing.labels.items():
+                part = part.narrowed(field, value)
+            named = ", ".join(f"{spoken(field)}: {value}" for field, value in standing.labels.items())
+            for section in _from_votes(study, part, limits, grid):
+                sections.append(replace(section, title=f"{section.title} ({named})") if named else section)
+    has_votes = bool(sections)
+    # Data that the filters cannot apply to is left out too, rather than shown for a wider slice.
+    with suppress(NoData):
+        sections.append(make.prices_section(study.prices(where=where)))
+    if not has_votes:
+        with suppress(NoData):
+            sections.append(make.speed_section(study.throughput(where=where)))
+    if not sections:
+        raise NoData("There is nothing to report. Widen the filters, or add data with: voicerank import FILE")
+    return tuple(sections)
+
+
+def _from_votes(study: Study, where: Slice, limits: Limits, grid: str | None) -> Iterator[Section]:
+    yield make.board_section(study.leaderboard(where=where))
+    if grid or study.has("votes", "language"):
+        boards = study.leaderboard(where=where, by=grid or "language")
+        if grid or len(boards.standings) > 1:
+            yield make.grid_section(boards, grid or "language")
+    with suppress(NoData):
+        yield make.axes_section(study.axes(where=where))
+    with suppress(NoData):
+        shortlist = study.shortlist(where=where, **vars(limits))
+        if limits.phrases or shortlist.knows("price_per_million") or shortlist.knows("chars_per_second"):
+            yield make.shortlist_section(shortlist)

@@ -1,0 +1,142 @@
+"""The sections of a report, each made from one of the study's answers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from voicerank import grid
+from voicerank.analytics.prices import dollars
+from voicerank.answer import Answer
+from voicerank.questions.axes import Axes
+from voicerank.questions.leaderboard import Leaderboard
+from voicerank.questions.prices import Prices
+from voicerank.questions.shortlist import Shortlist
+from voicerank.questions.shortlist_wording import PRICE_GUIDE, SPEED_GUIDE
+from voicerank.questions.speed import Throughput, per_second
+from voicerank.wording import counted, spoken, titled
+
+if TYPE_CHECKING:
+    from voicerank.answer import Chart
+
+MOST_CHARTED = 30
+"""A picture cannot break across pages, so it takes the top of a long board and the table has the rest."""
+Row = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Figure:
+    draw: Callable[[], Chart]
+    guide: str
+    """How to read it."""
+
+
+@dataclass(frozen=True)
+class Table:
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    words: frozenset[str]
+    """The columns that are not numbers."""
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    title: str
+    answer: Answer
+    figures: tuple[Figure, ...] = ()
+    table: Table | None = None
+    grid: str = ""
+    """HTML, with its text escaped."""
+    key: str = ""
+
+
+def board_section(answer: Leaderboard) -> Section:
+    [standing] = answer.standings
+    top = replace(answer, standings=(replace(standing, table=standing.table.head(MOST_CHARTED)),))
+    guide = "Where two bars overlap, the order is not settled. 100 points more means being preferred 64% of the time."
+    guide += f" The chart shows the first {MOST_CHARTED} systems." if standing.table.height > MOST_CHARTED else ""
+    numbers = {"Win rate": lambda row: f"{row['win_rate']:.1%}", "Votes": lambda row: f"{row['votes']:,}"}
+    return Section("Overall board", answer, (Figure(top.chart, guide),), _board_table(standing.detailed, numbers))
+
+
+def grid_section(answer: Leaderboard, field: str) -> Section:
+    more = len(answer.systems) - grid.MOST_SYSTEMS
+    key = grid.KEY + (f" The grid has no column for {counted(more, 'lower-rated system')}." if more > 0 else "")
+    return Section(f"By {spoken(field)}", answer, grid=grid.grid_html(answer, titled(field)), key=key)
+
+
+def axes_section(answer: Axes) -> Section:
+    axes = [axis for profile in answer.profiles for axis in profile.boards]
+    margin = pl.max_horizontal(
+        pl.col("high") - pl.col("adjusted_win_rate"), pl.col("adjusted_win_rate") - pl.col("low")
+    )
+    cells = {
+        (row["system"], row["axis"]): f"{row['adjusted_win_rate']:.1%}{_mark(row)} ±{100 * row['margin']:.1f}"
+        for row in answer.table.with_columns(margin=margin).drop_nulls("margin").iter_rows(named=True)
+    }
+    rows = tuple((name, *(cells.get((name, axis), "not tested") for axis in axes)) for name in answer.systems)
+    table = Table(("System", *map(titled, axes)), rows, frozenset(["System"]))
+    figure = Figure(answer.chart, "The adjusted win rate of the leading systems on each axis. Higher is better.")
+    key = "Each cell is an adjusted win rate, with the margin of its 95% interval in percentage points."
+    return Section("Axes", answer, (figure,), table, key=key)
+
+
+def shortlist_section(answer: Shortlist) -> Section:
+    [offering] = answer.offerings
+    figures, columns = [], {}
+    if answer.knows("price_per_million"):
+        figures.append(Figure(answer.chart, PRICE_GUIDE))
+        columns["Price"] = _price
+    if answer.knows("chars_per_second"):
+        figures.append(Figure(answer.speed_chart, SPEED_GUIDE))
+        columns["Chars a second"] = _speed
+    if answer.knows("provider"):
+        columns["Provider"] = lambda row: row["provider"] or ""
+    shown = offering.detailed.filter(pl.col("ruled_out").is_null())
+    return Section("Shortlist", answer, tuple(figures), _board_table(shown, columns) if shown.height else None)
+
+
+def prices_section(answer: Prices) -> Section:
+    columns = {"System": _system, "Price": _price, "Working": lambda row: row["working"]}
+    return Section("Prices", answer, table=_table(answer.table, columns))
+
+
+def speed_section(answer: Throughput) -> Section:
+    columns = {"System": _system, "Chars a second": _speed, "Timings": lambda row: f"{row['timings']:,}"}
+    return Section("Throughput", answer, table=_table(answer.table, columns))
+
+
+def _board_table(detailed: pl.DataFrame, further: Mapping[str, Callable[[Row], str]]) -> Table:
+    columns: dict[str, Callable[[Row], str]] = {
+        "Rank": lambda row: row["ranks"],
+        "System": _system,
+        "Rating": lambda row: f"{row['rating']:.0f}",
+        "95% interval": lambda row: f"{row['low']:.0f} to {row['high']:.0f}",
+    }
+    if (detailed["group"] > 1).any():
+        columns = {"Group": lambda row: str(row["group"]), **columns}
+    return _table(detailed, {**columns, **further})
+
+
+def _table(frame: pl.DataFrame, columns: Mapping[str, Callable[[Row], str]], words: tuple[str, ...] = ()) -> Table:
+    rows = tuple(tuple(cell(row) for cell in columns.values()) for row in frame.iter_rows(named=True))
+    return Table(tuple(columns), rows, frozenset(["System", "Provider", "Working", *words]))
+
+
+def _mark(row: Row) -> str:
+    return "*" if row.get("status") == "provisional" else ""
+
+
+def _system(row: Row) -> str:
+    return f"{row['system']}{_mark(row)}"
+
+
+def _price(row: Row) -> str:
+    return "no price" if row["price_per_million"] is None else dollars(row["price_per_million"])
+
+
+def _speed(row: Row) -> str:
+    return "not timed" if row["chars_per_second"] is None else per_second(row["chars_per_second"])

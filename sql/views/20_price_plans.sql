@@ -1,0 +1,12 @@
+-- One row per price of a system, from the latest import that priced it.
+create or replace view price_plans as
+with priced as (
+    select system_code, plan, price, price_unit, included_characters, last_import_id, row_id
+    from store.systems
+    where price is not null or price_unit = 'none'
+    qualify last_import_id = max(last_import_id) over (partition by system_code)
+)
+select names.name as system, plan, price, price_unit, included_characters, last_import_id as import_id
+from priced
+join store.system_names as names on names.code = priced.system_code
+order by system, row_id;
