@@ -1,1 +1,94 @@
 """Commands on scores and pronunciation."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from voicerank.cli.commands import By, command
+
+if TYPE_CHECKING:
+    from voicerank.answer import Answer
+    from voicerank.questions.base import Filters
+    from voicerank.study import Study
+
+_Interval = Annotated[
+    str, typer.Option(metavar="auto|t", help="auto allows for raters and sentences; t is the textbook interval.")
+]
+_Corrected = Annotated[
+    bool, typer.Option("--corrected", help="Remove each rater's bias, and give erratic raters less weight.")
+]
+_System = Annotated[str | None, typer.Argument(help="Only this system. Default: all.")]
+
+
+@command()
+def mos(
+    study: "Study",
+    filters: "Filters",
+    by: By = None,
+    interval: _Interval = "auto",
+    corrected: _Corrected = False,
+    min_raters: Annotated[int, typer.Option(help="A system with fewer raters is provisional.")] = 15,
+) -> "Answer":
+    """Give each system's mean score (MOS or MUSHRA), with its interval."""
+    return study.mos(by=by, interval=interval, corrected=corrected, min_raters=min_raters, **filters)
+
+
+@command()
+def mos_differences(
+    study: "Study",
+    filters: "Filters",
+    system: _System = None,
+    by: By = None,
+    interval: _Interval = "auto",
+    corrected: _Corrected = False,
+) -> "Answer":
+    """Give the differences between systems' mean scores, with intervals."""
+    return study.mos_differences(system, by=by, interval=interval, corrected=corrected, **filters)
+
+
+@command()
+def mos_distribution(study: "Study", filters: "Filters", by: By = None) -> "Answer":
+    """Count how often each system got each score."""
+    return study.mos_distribution(by=by, **filters)
+
+
+@command()
+def mos_raters(study: "Study", filters: "Filters", by: By = None) -> "Answer":
+    """List the raters who gave scores, with their bias and any flags."""
+    return study.mos_raters(by=by, **filters)
+
+
+@command()
+def mos_agreement(study: "Study", filters: "Filters", by: By = None, corrected: _Corrected = False) -> "Answer":
+    """Set mean scores beside the vote board, and find contradictions."""
+    return study.mos_agreement(by=by, corrected=corrected, **filters)
+
+
+@command()
+def segments(study: "Study", filters: "Filters", by: By = None) -> "Answer":
+    """Give the mean score at each point of long recordings."""
+    return study.segments(by=by, **filters)
+
+
+@command()
+def drift(study: "Study", filters: "Filters", by: By = None) -> "Answer":
+    """Test long recordings for drift; count artefacts and speaker errors."""
+    return study.drift(by=by, **filters)
+
+
+@command()
+def pronunciation(study: "Study", filters: "Filters", by: By = None) -> "Answer":
+    """Give each system's share of hard spans spoken rightly."""
+    return study.pronunciation(by=by, **filters)
+
+
+@command()
+def failed_spans(
+    study: "Study",
+    filters: "Filters",
+    system: _System = None,
+    top: Annotated[int, typer.Option(help="How many spans for each system.")] = 10,
+    by: By = None,
+) -> "Answer":
+    """List the spans that each system most surely mispronounces."""
+    return study.failed_spans(system, top=top, by=by, **filters)

@@ -1,5 +1,25 @@
 """The pages on scores and pronunciation."""
 
-from voicerank.dashboard.navigation import PageSpec
+from voicerank.dashboard.navigation import WHO, WHY, PageSpec
 
-PAGES: list[PageSpec] = []
+PAGES = [
+    PageSpec("mos", "Mean scores", "star", WHO, lambda study: study.has("ratings"), "ratings", public=True),
+    PageSpec(
+        "long_recordings",
+        "Long recordings",
+        "timeline",
+        WHY,
+        lambda study: study.has("ratings", "segment_start"),
+        "ratings",
+        public=True,
+    ),
+    PageSpec(
+        "pronunciation",
+        "Pronunciation",
+        "spellcheck",
+        WHY,
+        lambda study: study.has("pronunciation"),
+        "pronunciation",
+        public=True,
+    ),
+]

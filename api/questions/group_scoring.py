@@ -1,7 +1,9 @@
 """The questions on scores and pronunciation."""
 
-from voicerank.questions.leaderboard import LeaderboardQuestions
+from voicerank.questions.long_recordings import LongRecordingQuestions
+from voicerank.questions.mos_checks import MosCheckQuestions
+from voicerank.questions.pronunciation import PronunciationQuestions
 
 
-class ScoringGroup(LeaderboardQuestions):
+class ScoringGroup(LongRecordingQuestions, PronunciationQuestions, MosCheckQuestions):
     pass

@@ -1,0 +1,136 @@
+"""Mean opinion scores: their intervals, the differences between them, and the scores behind them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike
+
+from voicerank.analytics.arrays import Bools, Floats, Ints
+from voicerank.analytics.rater_bias import fit_raters
+from voicerank.analytics.ratings import USUAL_NOISE, Ratings
+from voicerank.analytics.uncertainty import UNITS, Uncertainty
+from voicerank.errors import VoicerankError, require_choice
+
+INTERVALS = {"auto": UNITS, "t": ()}
+MIN_RATERS = 15
+_MOST_POINTS = 11
+_BANDS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Means:
+    """Every array follows the order of `systems`."""
+
+    systems: tuple[str, ...]
+    scale: tuple[float, float]
+    is_textbook: bool
+    mos: Floats
+    uncertainty: Uncertainty
+    ratings: Ints
+    raters: Ints
+
+    @cached_property
+    def interval(self) -> tuple[Floats, Floats]:
+        """The textbook interval may leave the scale, and has no ends (NaN) for a single score."""
+        margin = self.uncertainty.of_parameters().margin() + self._unknown
+        low, high = self.mos - margin, self.mos + margin
+        return (low, high) if self.is_textbook else (low.clip(*self.scale), high.clip(*self.scale))
+
+    @cached_property
+    def gaps(self) -> tuple[Floats, Floats, Floats]:
+        """The row's mean minus the column's, with its interval."""
+        index = np.arange(len(self.systems))
+        margin = self.uncertainty.of_gaps(index[:, None], index[None, :]).margin()
+        margin = margin + self._unknown[:, None] + self._unknown[None, :]
+        gap = self.mos[:, None] - self.mos[None, :]
+        return gap, gap - margin, gap + margin
+
+    @property
+    def clearly_above(self) -> Bools:
+        """By the interval of the difference: a harsh panel widens both means' intervals, but not that one."""
+        return self.gaps[1] > 1e-9
+
+    @property
+    def _unknown(self) -> Floats:
+        return np.where(self.is_textbook & (self.ratings < 2), np.nan, 0)
+
+    def table(self, min_raters: int = MIN_RATERS) -> pl.DataFrame:
+        low, high = self.interval
+        columns = {"mos": self.mos, "low": low, "high": high, "ratings": self.ratings, "raters": self.raters}
+        return ranked(self.systems, columns, self.raters < min_raters, self.clearly_above)
+
+    def differences(self) -> pl.DataFrame:
+        """A row for each pair, with the higher mean first."""
+        order = np.lexsort((np.array(self.systems), -self.mos.round(9)))
+        first, second = (order[side] for side in np.triu_indices(len(order), 1))
+        gap, low, high = (values[first, second] for values in self.gaps)
+        names = pl.Series(self.systems)
+        verdict = pl.Series(["undecided", "better"]).gather(self.clearly_above[first, second].astype(int))
+        columns = {"system": names.gather(first), "opponent": names.gather(second), "gap": gap}
+        return pl.DataFrame({**columns, "low": low, "high": high, "verdict": verdict}).fill_nan(None)
+
+
+def mean_scores(ratings: Ratings, interval: str = "auto", corrected: bool = False) -> Means:
+    """Each system's mean; if `corrected`, without its raters' biases and with less weight on erratic raters."""
+    require_choice("interval", interval, INTERVALS)
+    if corrected and interval == "t":
+        raise VoicerankError("--interval t is the textbook interval of a plain mean: leave it out with --corrected.")
+    counts = ratings.total()
+    mos = ratings.total(ratings.score) / counts
+    residual, weight = ratings.score - mos[ratings.system], counts
+    # One score, or the same score from everyone, leaves no residual to measure noise by.
+    silent = (ratings.total(residual**2) < 1e-12) & (interval != "t")
+    assumed = np.diag(silent * (USUAL_NOISE * ratings.span) ** 2 / counts)
+    if corrected:
+        model = fit_raters(ratings)
+        mos, residual, weight = (
+            model.mos.clip(*ratings.scale),
+            model.weight * model.residual,
+            ratings.total(model.weight),
+        )
+        assumed = assumed + model.from_biases
+    uncertainty = ratings.uncertainty(residual, weight, INTERVALS[interval], assumed)
+    raters = ratings.distinct(ratings.rater)
+    return Means(ratings.systems, ratings.scale, interval == "t", mos, uncertainty, counts.astype(np.int64), raters)
+
+
+def ranked(
+    systems: tuple[str, ...], columns: Mapping[str, ArrayLike], provisional: Bools, clearly_above: Bools
+) -> pl.DataFrame:
+    """A board from the highest of the first column down, with each system's status and range of ranks."""
+    table = pl.DataFrame(
+        {
+            "system": systems,
+            **columns,
+            "status": np.where(provisional, "provisional", "ranked"),
+            "rank": 1 + clearly_above.sum(axis=0),
+            "rank_worst": len(systems) - clearly_above.sum(axis=1),
+        }
+    )
+    return table.fill_nan(None).sort(-pl.nth(1).round(9), "system", nulls_last=True)
+
+
+def distribution(ratings: Ratings) -> pl.DataFrame:
+    """Each system's scores by point of the scale, or in five equal bands if it is a fine one."""
+    low, high = ratings.scale
+    steps = ratings.score - low
+    if ratings.span < _MOST_POINTS and ratings.span % 1 == 0 and (steps % 1 == 0).all():
+        band, names = steps.astype(np.intp), [f"{point:g}" for point in np.arange(low, high + 1)]
+    else:
+        edges = np.linspace(low, high, _BANDS + 1).round(9)
+        band = np.searchsorted(edges[1:-1], ratings.score, side="right")
+        names = [f"{edges[index]:g} to {edges[index + 1]:g}" for index in range(_BANDS)]
+    size = len(ratings.systems)
+    counts = np.bincount(ratings.system * len(names) + band, minlength=size * len(names)).reshape(size, -1)
+    order = np.lexsort((np.array(ratings.systems), -(ratings.total(ratings.score) / ratings.total()).round(9)))
+    return pl.DataFrame(
+        {
+            "system": np.repeat(np.array(ratings.systems)[order], len(names)),
+            "score": names * size,
+            "ratings": counts[order].ravel(),
+            "share": (counts / counts.sum(axis=1, keepdims=True))[order].ravel(),
+        }
+    )

@@ -1,0 +1,49 @@
+"""Charts of long recordings."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import altair as alt
+import polars as pl
+
+from voicerank.charts.boards import MOST_LINES
+from voicerank.charts.intervals import interval_plot
+from voicerank.charts.style import system_colour
+
+if TYPE_CHECKING:
+    from voicerank.answer import Chart
+    from voicerank.questions.score_boards import Section
+
+
+def along_plot(section: Section, palette: Sequence[str]) -> Chart:
+    """A line for each of the first `MOST_LINES` systems, in a band that is its interval."""
+    shown = section.table["system"].unique(maintain_order=True).head(MOST_LINES).to_list()
+    data = section.table.filter(pl.col("system").is_in(shown)).with_columns(minute=pl.col("segment_start") / 60)
+    numbers = (alt.Tooltip(f"{name}:Q", format=section.format) for name in ("mos", "low", "high"))
+    base = alt.Chart().encode(
+        x=alt.X("minute:Q", title="Minutes into the recording", scale=alt.Scale(nice=False, padding=8)),
+        color=system_colour(palette, shown, legend=True),
+    )
+    y = alt.Y("mos:Q", title="Mean score", scale=alt.Scale(zero=False), axis=alt.Axis(tickCount=6))
+    layers = [
+        base.mark_line(strokeWidth=2).encode(y=y),
+        base.mark_circle(size=45, opacity=1).encode(y=y, tooltip=["system:N", "segment_start:Q", *numbers]),
+        base.mark_area(opacity=0.09, tooltip=False).encode(y="low:Q", y2="high:Q"),
+    ]
+    return alt.LayerChart(data=data, layer=[layers[2], *layers[:2]]).properties(height=400)
+
+
+def drift_plot(section: Section, palette: Sequence[str]) -> Chart:
+    title = "Change in score per minute, with its interval"
+    format = "+.3f" if section.format == ".2f" else "+.2f"
+    return interval_plot(
+        section.table.drop_nulls("low"), "per_minute", title, palette=palette, format=format, reference=0
+    )
+
+
+def share_plot(section: Section, palette: Sequence[str], flag: str, title: str) -> Chart:
+    table = section.table.select("system", share=f"{flag}_share", low=f"{flag}_low", high=f"{flag}_high").drop_nulls()
+    best_first = table.sort("share", "system", descending=[flag == "speaker", False])
+    return interval_plot(best_first, "share", title, palette=palette, format=".0%")

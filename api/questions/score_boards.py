@@ -1,0 +1,132 @@
+"""What boards of mean scores and of pronunciation share: their parts, and how they are put into words."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from voicerank.answer import Answer, stacked
+from voicerank.questions.board_wording import setting_of
+from voicerank.warehouse.rows import Rows
+from voicerank.wording import counted, listed, spoken, titled
+
+if TYPE_CHECKING:
+    from voicerank.answer import Chart
+
+_MOST_SPELLED_OUT = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    """The part of an answer for one value of `by`, one scale and one axis."""
+
+    labels: dict[str, str]
+    table: pl.DataFrame
+    finding: str
+    """A sentence that can follow "In Tamil, "."""
+    notes: Sequence[str] = ()
+    scale: tuple[float, float] = (0.0, 1.0)
+
+    @property
+    def name(self) -> str:
+        return ", ".join(self.labels.values())
+
+    @property
+    def format(self) -> str:
+        return score_format(self.scale)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Sectioned(Answer):
+    sections: tuple[Section, ...]
+    palette: tuple[str, ...]
+    """All of the study's systems, in the order that fixes their colours."""
+
+    def _drawn(self, plot: Callable[[Section, Sequence[str]], Any]) -> Chart:
+        from voicerank.charts.scores import one_under_another
+
+        return one_under_another([(s.name, plot(s, self.palette)) for s in self.sections], self.simulated)
+
+
+def assembled(
+    sections: Sequence[Section], rows: Rows, palette: Sequence[str], notes: Sequence[str] = (), summary: str = ""
+) -> dict[str, Any]:
+    """The fields of a `Sectioned` answer. `summary` is its headline where the sections are too many to spell out."""
+    if len(sections) <= _MOST_SPELLED_OUT:
+        where = dict(rows.slice.where)
+        headline = " ".join(_in_setting(where, section) for section in sections)
+    else:
+        headline = summary or f"Answered for each of {counted(len(sections), _noun(sections))}."
+    holders: dict[str, list[str]] = {}
+    for section in sections:
+        for note in section.notes:
+            holders.setdefault(note, []).append(section.name)
+    own = [
+        note if len(names) == len(sections) else f"{titled(_noun(sections))} {listed(names)}: {note}"
+        for note, names in holders.items()
+    ]
+    return {
+        "table": stacked((section.labels, section.table) for section in sections),
+        "headline": headline,
+        "notes": (*own, *notes),
+        "rows": rows,
+        "sections": tuple(sections),
+        "palette": tuple(palette),
+    }
+
+
+def score_format(scale: tuple[float, float]) -> str:
+    return ".2f" if scale[1] - scale[0] <= 10 else ".1f"
+
+
+def leaders_of(board: pl.DataFrame) -> list[str]:
+    return board.filter(pl.col("rank") == 1, pl.nth(1).is_not_null())["system"].to_list()
+
+
+def who_leads(board: pl.DataFrame, verb: str, value: Callable[[float], str]) -> str:
+    """From a board's ranks, as in "Aurora scores highest, with 4.21 out of 5"."""
+    first, best = leaders_of(board), value(board[0, 1])
+    if board.height == 1:
+        said = f"{first[0]} scores {best}."
+    elif len(first) == 1:
+        said = f"{first[0]} {verb}, with {best}."
+    else:
+        place = " for first place" if len(first) < board.height else ""
+        said = f"{listed(first)} are too close to call{place}; the top score is {best}."
+    thin = board.filter(pl.col("system").is_in(first), status="provisional")["system"].to_list()
+    if thin:
+        said += " This is provisional." if len(thin) == len(first) else f" Provisional: {listed(thin)}."
+    return said
+
+
+def who_leads_where(sections: Sequence[Section], verb: str) -> str:
+    """One sentence on several boards."""
+    led: dict[str, list[str]] = {}
+    for section in sections:
+        if len(first := leaders_of(section.table)) == 1:
+            led.setdefault(first[0], []).append(section.name)
+    clauses = [
+        f"{system} {verb} in {listed(names) if len(names) < 3 else f'{len(names)} of {len(sections)}'}"
+        for system, names in sorted(led.items(), key=lambda pair: -len(pair[1]))
+    ]
+    clauses = clauses[:3] + ["others lead elsewhere"] * bool(clauses[3:])
+    if close := len(sections) - sum(map(len, led.values())):
+        clauses.append(f"first place is too close to call in {close if led else f'all {close}'}")
+    return f"By {_noun(sections)}, {'; '.join(clauses)}."
+
+
+def _noun(sections: Sequence[Section]) -> str:
+    return " and ".join(map(spoken, sections[0].labels))
+
+
+def _in_setting(where: Mapping[str, tuple[str, ...]], section: Section) -> str:
+    setting = setting_of({**where, **{field: (value,) for field, value in section.labels.items()}})
+    starts_with_name = "system" in section.table.columns and section.finding.startswith(tuple(section.table["system"]))
+    return setting + (section.finding if setting or starts_with_name else _capitalised(section.finding))
+
+
+def _capitalised(sentence: str) -> str:
+    return sentence[:1].upper() + sentence[1:]
