@@ -15,7 +15,6 @@ from voicerank.questions.axes import Axes
 from voicerank.questions.leaderboard import Leaderboard
 from voicerank.questions.prices import Prices
 from voicerank.questions.shortlist import Shortlist
-from voicerank.questions.shortlist_wording import PRICE_GUIDE, SPEED_GUIDE
 from voicerank.questions.speed import Throughput, per_second
 from voicerank.wording import counted, spoken, titled
 
@@ -88,10 +87,10 @@ def shortlist_section(answer: Shortlist) -> Section:
     [offering] = answer.offerings
     figures, columns = [], {}
     if answer.knows("price_per_million"):
-        figures.append(Figure(answer.chart, PRICE_GUIDE))
+        figures.append(Figure(answer.chart, answer.limits.guide("price")))
         columns["Price"] = _price
     if answer.knows("chars_per_second"):
-        figures.append(Figure(answer.speed_chart, SPEED_GUIDE))
+        figures.append(Figure(answer.speed_chart, answer.limits.guide("speed")))
         columns["Chars a second"] = _speed
     if answer.knows("provider"):
         columns["Provider"] = lambda row: row["provider"] or ""

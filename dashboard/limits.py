@@ -21,14 +21,15 @@ def limit_widgets(study: Study) -> ChosenLimits:
         if study.has("systems", "price"):
             limits["max_price"] = _amount("Budget, $ per million characters", "max_price", step=5.0)
         if study.has("speed"):
-            limits["min_speed"] = _amount("Least characters a second", "min_speed", step=10.0)
+            limits["min_speed"] = _amount("Minimum characters a second", "min_speed", step=10.0)
         if providers := study.providers():
             limits["provider"] = st.multiselect(
                 "Provider",
                 providers,
                 placeholder="Any",
                 select_all=False,
-                width=230,
+                accept_new_options=True,  # or a mistaken provider in a shared link would be dropped in silence
+                width=200,
                 key="provider",
                 bind="query-params",
                 persist_state="session",
@@ -48,7 +49,7 @@ def _amount(label: str, key: str, step: float) -> float | None:
         step=step,
         format="%g",
         placeholder="Any",
-        width=220,
+        width=200,
         key=key,
         bind="query-params",
         persist_state="session",

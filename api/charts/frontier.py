@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from voicerank.answer import Chart
     from voicerank.questions.shortlist import Shortlist
 
-_HEIGHT = 380
+_HEIGHT = 420
 _SMALLEST_PLOT = (270, 300)
 """The plotting area on a phone, in pixels. Names that do not collide there do not collide anywhere."""
 _MARGIN = 0.1

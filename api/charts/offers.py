@@ -75,4 +75,4 @@ def _speed_lines(table: pl.DataFrame, palette: Sequence[str]) -> alt.LayerChart:
             "timings:Q",
         ],
     )
-    return alt.LayerChart(data=data, layer=[base.mark_line(), base.mark_circle(size=22)]).properties(height=360)
+    return alt.LayerChart(data=data, layer=[base.mark_line(), base.mark_circle(size=22)]).properties(height=440)

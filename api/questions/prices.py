@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
 from typing import TYPE_CHECKING, Unpack
 
 import polars as pl
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 
 NO_PRICES = "This workspace holds no prices. Import a file with the columns system, price and price_unit."
 _PLANS = "select *\nfrom price_plans"
+_IMPORTED = "select max(imported_at)::date from price_plans join imports using (import_id)"
 _COLUMNS = {
     "system": pl.String,
     "price_per_million": pl.Float64,
@@ -47,6 +50,14 @@ class Prices(Answer):
     parts: tuple[tuple[dict[str, str], pl.DataFrame], ...]
     """The labels of each value of `by`, and a table with a row for each system."""
     palette: tuple[str, ...]
+    imported: date
+    """When the newest of the prices was."""
+
+    @cached_property
+    def caption(self) -> str:
+        priced = max(table["price_per_million"].count() for _, table in self.parts)
+        parts = [f"{counted(priced, 'system')} with a price", f"imported {self.imported.day} {self.imported:%b %Y}"]
+        return " · ".join([*parts, "simulated data"] if self.simulated else parts)
 
     @property
     def sql(self) -> str:
@@ -83,6 +94,7 @@ class PriceQuestions(SpeedQuestions):
             notes=tuple(price_notes(together)),
             is_simulated=self.simulated,
             parts=tuple(tables),
+            imported=self._snapshot().query(_IMPORTED).item(),
             palette=tuple(self.system_names()),
         )
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import polars as pl
@@ -14,12 +15,6 @@ from voicerank.analytics.prices import dollars
 from voicerank.errors import VoicerankError
 from voicerank.questions.speed import per_second
 from voicerank.wording import counted, listed
-
-_GUIDE = (
-    "Up and to the {side} is better. The line is the frontier: the best rating to be had at each {measure}. "
-    "Bars are 95% intervals, and faint systems are outside the limits."
-)
-PRICE_GUIDE, SPEED_GUIDE = _GUIDE.format(side="left", measure="price"), _GUIDE.format(side="right", measure="speed")
 
 
 @dataclass(frozen=True)
@@ -40,6 +35,14 @@ class Limits:
         phrases += [] if self.min_speed is None else [f"at {self.min_speed:,g} characters a second or more"]
         phrases += ["with open weights"] if self.open_weights else []
         return phrases + ([f"from {' or '.join(self.provider)}"] if self.provider else [])
+
+    def guide(self, measure: Literal["price", "speed"]) -> str:
+        """How to read the chart of rating against price or speed."""
+        return (
+            f"Up and to the {'left' if measure == 'price' else 'right'} is better. The steps are the frontier: the "
+            f"best rating to be had at each {measure}. Bars are 95% intervals."
+            + (" Faint systems are outside the limits." if self.phrases else "")
+        )
 
     @property
     def ruled_out(self) -> pl.Expr:

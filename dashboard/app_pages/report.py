@@ -41,4 +41,5 @@ if contents.open:
         ui.definitions((section.title, section.answer.headline) for section in report.sections)
 else:
     with preview, st.spinner("Drawing the charts"):
-        st.iframe(report.html, height=900, alt="The report")
+        # Without a base, a frame resolves the report's own links against the dashboard's address.
+        st.iframe(report.html.replace("<head>", '<head><base href="about:srcdoc">', 1), height=900, alt="The report")

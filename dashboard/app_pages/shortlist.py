@@ -7,7 +7,6 @@ from voicerank.dashboard import ui
 from voicerank.dashboard.context import ask, current
 from voicerank.dashboard.limits import limit_widgets
 from voicerank.dashboard.navigation import script_of
-from voicerank.questions.shortlist_wording import PRICE_GUIDE, SPEED_GUIDE
 
 COLUMNS = {
     "ranks": st.column_config.TextColumn("Rank", help="Among all systems, within the limits or not."),
@@ -30,9 +29,9 @@ with top:
 
 views = {}
 if shortlist.knows("price_per_million"):
-    views["Quality and price"] = (shortlist.chart, PRICE_GUIDE)
+    views["Quality and price"] = (shortlist.chart, shortlist.limits.guide("price"))
 if shortlist.knows("chars_per_second"):
-    views["Quality and speed"] = (shortlist.speed_chart, SPEED_GUIDE)
+    views["Quality and speed"] = (shortlist.speed_chart, shortlist.limits.guide("speed"))
 tabs = st.tabs(list(views), key="view", on_change="rerun", bind="query-params") if views else []
 for tab, (title, (draw, guide)) in zip(tabs, views.items(), strict=True):
     if tab.open:
