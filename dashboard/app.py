@@ -10,6 +10,7 @@ from voicerank import Study
 from voicerank.answer import SIMULATED
 from voicerank.dashboard import access, context, filters, navigation, ui
 from voicerank.dashboard.menu import PAGES
+from voicerank.dashboard.sharing import Sharing
 
 _SECONDS_BETWEEN_CHECKS = 1
 
@@ -20,14 +21,22 @@ def main(demo_if_empty: bool = False) -> None:
         folder = voicerank.open().folder
         if demo_if_empty and "VOICERANK_WORKSPACE" not in os.environ and not folder.exists():
             folder = _demo_folder()
-        study = access.admit(_study(folder))
+        sharing = Sharing.from_environment()
+        admitted = access.is_admitted(sharing)
+        study = _study(folder).public(sharing.public_fields) if sharing.public else _study(folder)
         version = study.version
-        page, spec = navigation.choose(study, PAGES)
+        # The page is chosen before the gate, so that a shared address survives signing in.
+        page, spec = navigation.choose(study, PAGES, show_menu=admitted)
+        if not admitted:
+            access.sign_in_page(sharing)
+            return
         st.title(page.title, anchor=False)
         if study.simulated:
             st.badge(SIMULATED, color="orange", icon=":material/science:")
         _follow_changes(study, version)
         context.enter(study, filters.sidebar(study, spec.kind, page.url_path))
+        if sharing.allowed:
+            st.sidebar.button("Sign out", on_click=st.logout, type="tertiary")
         page.run()
 
 

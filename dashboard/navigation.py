@@ -34,7 +34,7 @@ def script_of(name: str) -> Path:
     return Path(__file__).parent / "app_pages" / f"{name}.py"
 
 
-def choose(study: Study, pages: Sequence[PageSpec]) -> tuple[st.Page, PageSpec]:
+def choose(study: Study, pages: Sequence[PageSpec], show_menu: bool) -> tuple[st.Page, PageSpec]:
     """Draw the menu. A page that is not in it cannot be run, whatever address is asked for."""
     offered = [spec for spec in pages if (spec.public or not study.is_public) and spec.has_data(study)]
     if not offered:
@@ -52,5 +52,5 @@ def choose(study: Study, pages: Sequence[PageSpec]) -> tuple[st.Page, PageSpec]:
         )
         menu.setdefault(spec.section, []).append(page)
         specs[spec.title] = spec
-    chosen = st.navigation(menu, position="top")
+    chosen = st.navigation(menu, position="top" if show_menu else "hidden")
     return chosen, specs[chosen.title]

@@ -26,7 +26,9 @@ class Sharing:
 
     def admits(self, email: str) -> bool:
         address = email.strip().lower()
-        return any(entry.lower() in (address, "@" + address.rpartition("@")[2]) for entry in self.allowed)
+        return "@" in address and any(
+            entry.lower() in (address, "@" + address.rpartition("@")[2]) for entry in self.allowed
+        )
 
     def as_environment(self) -> dict[str, str]:
         return {_VARIABLE: json.dumps(asdict(self))}

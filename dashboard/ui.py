@@ -60,7 +60,7 @@ def definitions(terms: Iterable[tuple[str, str]]) -> None:
         f'<dt><b>{escape(term)}</b></dt><dd style="opacity:.72;margin:0 0 .5rem">{escape(meaning)}</dd>'
         for term, meaning in terms
     )
-    st.html(f'<dl style="font-size:.87rem;overflow-wrap:anywhere">{entries}</dl>')
+    st.html(f'<dl style="font-size:.87rem;margin:0;padding:0;overflow-wrap:anywhere">{entries}</dl>')
 
 
 def lead(answer: Answer) -> None:

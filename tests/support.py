@@ -67,6 +67,23 @@ def settle(page):
     page.wait_for_selector("[data-testid=stApp][data-test-script-state=notRunning]")
 
 
+def choose(page, label, option, place=0):
+    """Picks an option of the select box with this label."""
+    settle(page)
+    page.get_by_role("combobox", name=label).nth(place).click()
+    page.get_by_role("option", name=option, exact=True).click()
+    page.evaluate("document.activeElement.blur()")
+    page.wait_for_timeout(400)
+
+
+def go_to(page, section, title):
+    """Opens a page from the menu."""
+    settle(page)
+    page.get_by_role("navigation").get_by_role("button", name=section).click()
+    page.locator("a").filter(has=page.get_by_text(title, exact=True)).filter(visible=True).click()
+    page.get_by_role("heading", name=title, exact=True).wait_for()
+
+
 def open_page(study, name, **query):
     """Runs a page of the dashboard without a browser. It must not raise."""
     from streamlit.testing.v1 import AppTest

@@ -69,22 +69,20 @@ def _english_name(tag: str) -> str:
 
 
 def _language_named(name: str) -> str | None:
+    """The code of the language that has this name in English or in itself."""
     import langcodes
+    from language_data.names import name_to_code
 
-    def look_up(text: str) -> str | None:
-        try:
-            found = langcodes.find(text)
-        except LookupError:
-            return None
-        # A name such as Hinglish stands for another script, which a study will want to keep apart.
-        return None if found.script == "Latn" else found.language
-
-    found = look_up(name)
-    if found is None or found == "und":
+    code = name_to_code("language", name)
+    found = langcodes.get(code or "und")
+    # A name such as Hinglish stands for another script, which a study will want to keep apart.
+    if found.language is None or found.script == "Latn":
         return None
+    if key(name) in (key(_english_name(found.language)), key(langcodes.get(found.language).autonym())):
+        return found.language
     # The library also accepts a name followed by anything, which would turn Hindi-English into Hindi.
-    exact = key(_english_name(found)) == key(name) or look_up(name[:-1]) != found
-    return found if exact else None
+    whole, cut = (name_to_code("language", text, "en") for text in (name, name[:-1]))
+    return found.language if whole == code != cut else None
 
 
 def _is_region(name: str) -> bool:

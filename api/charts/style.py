@@ -22,7 +22,7 @@ def system_colour(palette: Sequence[str], shown: Sequence[str], legend: bool = F
     """Colour by the `system` column. `palette` lists all the study's systems, so each keeps its colour."""
     place = {name: index for index, name in enumerate(dict.fromkeys([*palette, *shown]))}
     scale = alt.Scale(domain=list(shown), range=[PALETTE[place[name] % len(PALETTE)] for name in shown])
-    key = alt.Legend(orient="top", title=None, labelLimit=0, columns=4) if legend else None
+    key = alt.Legend(orient="top", title=None, labelLimit=0, columns=4, symbolOpacity=1) if legend else None
     return alt.Color("system:N", scale=scale, legend=key)
 
 

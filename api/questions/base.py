@@ -7,6 +7,7 @@ from typing import Self, TypedDict, Unpack
 
 from voicerank.errors import NoData, VoicerankError, require_choice, unknown
 from voicerank.warehouse import labels
+from voicerank.warehouse.folding import fold_if_behind
 from voicerank.warehouse.kinds import KINDS
 from voicerank.warehouse.kinds.fields import UNPOOLED
 from voicerank.warehouse.rows import Rows, filter_fields, select_rows, stored_field
@@ -101,6 +102,7 @@ class StudyBase:
         return [name for name in snapshot.system_names if name and name not in snapshot.merged]
 
     def _snapshot(self) -> Snapshot:
+        fold_if_behind(self._workspace)
         return self._workspace.snapshot()
 
     def _rows(self, kind: str, **filters: Unpack[Filters]) -> Rows:

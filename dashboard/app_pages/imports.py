@@ -5,6 +5,7 @@ import streamlit as st
 
 from voicerank.dashboard import ui
 from voicerank.dashboard.context import current
+from voicerank.dashboard.navigation import script_of
 from voicerank.dashboard.upload import import_form
 from voicerank.wording import counted
 
@@ -12,6 +13,8 @@ study = current()[0]
 if done := st.session_state.get("last_change"):
     ui.headline(done[0])
     ui.caption(*done[1:])
+    if study.has("votes"):
+        st.page_link(script_of("leaderboard"), label="See the leaderboard", icon=":material/arrow_forward:")
 elif not study.version:
     ui.headline("This workspace is empty. Drop a file of votes to get a leaderboard.")
     ui.caption("It needs two columns that name the systems and one that says which was preferred.")

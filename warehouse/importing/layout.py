@@ -118,7 +118,7 @@ def _as_wide_sheet(
     if kind.wide is None:
         return None
     unclaimed = [c for c in table.sample.columns if c not in (LINE, OVERFLOW, *found.values()) and not is_private(c)]
-    sheet = kind.wide(table.sample.select(unclaimed), {}, {*found, *constants})
+    sheet = kind.wide(table.sample.select(unclaimed), table.headers, {*found, *constants})
     if sheet is None or is_asked or "scale" in constants:
         return sheet.source if sheet else None
     if rival and rival.name == labels.key(table.sheet or table.name.partition(".")[0]):
