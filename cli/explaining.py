@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from voicerank.cli.commands import By, command
+from voicerank.cli.commands import By, Seed, command, pairs
 from voicerank.cli.output import note
 
 if TYPE_CHECKING:
@@ -14,12 +14,104 @@ if TYPE_CHECKING:
     from voicerank.study import Study
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A folder of clips.")]
+System = Annotated[str, typer.Argument(metavar="SYSTEM", help="The system to look into.")]
+Top = Annotated[int, typer.Option(metavar="N", help="How many of the worst sentences; 0 for all.")]
 
 
 @command()
 def axes(study: "Study", filters: "Filters", by: By = None) -> "Answer":
     """Give each system's win rate on each axis, such as expressiveness or noise."""
     return study.axes(by=by, **filters)
+
+
+@command()
+def drivers(
+    study: "Study",
+    filters: "Filters",
+    by: By = None,
+    holdout: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FIELD=VALUE", help="Train without this value, such as language=Tamil, and test on it."),
+    ] = None,
+    accuracy: Annotated[bool, typer.Option("--accuracy", help="Give the accuracy on held-out languages.")] = False,
+    system: Annotated[str | None, typer.Option(help="Give the axes on which this system gains and loses.")] = None,
+) -> "Answer":
+    """Find the axes that go with being preferred, with XGBoost and SHAP."""
+    given = pairs("--holdout", holdout)
+    held = {field: [value for name, value in given if name == field] for field, _ in given}
+    return study.drivers(by=by, holdout=held, accuracy=accuracy, system=system, **filters)
+
+
+@command()
+def reliability(
+    study: "Study",
+    filters: "Filters",
+    unit: Annotated[str, typer.Option(metavar="rater|sentence|vote", help="What to draw.")] = "rater",
+    systems: Annotated[int | None, typer.Option(metavar="N", help="Rank N random systems in each draw.")] = None,
+    draws: Annotated[int | None, typer.Option(help="Draws at each size. Default: 200, fewer for large boards.")] = None,
+    by: By = None,
+    seed: Seed = 1,
+) -> "Answer":
+    """Show how the ranking and its intervals settle as raters or sentences are added."""
+    return study.reliability(unit, systems=systems, draws=draws, by=by, seed=seed, **filters)
+
+
+@command()
+def plan(
+    study: "Study",
+    filters: "Filters",
+    margin: Annotated[
+        float | None, typer.Option(metavar="POINTS", help="Aim for ± this. Default: about 70% of today's widest.")
+    ] = None,
+    gap: Annotated[
+        float | None, typer.Option(metavar="POINTS", help="Aim to detect a gap of this size in 80% of studies.")
+    ] = None,
+    system: Annotated[list[str] | None, typer.Option(help="Plan for this system alone. Repeatable.")] = None,
+    cost_per_vote: Annotated[float | None, typer.Option(help="The cost of one vote, in any currency.")] = None,
+    cost_per_rater: Annotated[float | None, typer.Option(help="The cost of recruiting one rater.")] = None,
+    cost_per_sentence: Annotated[float | None, typer.Option(help="The cost of one new sentence's clips.")] = None,
+    by: By = None,
+) -> "Answer":
+    """Work out the further raters or sentences that a precision needs, and their cost."""
+    return study.plan(
+        margin=margin,
+        gap=gap,
+        systems=system or (),
+        cost_per_vote=cost_per_vote,
+        cost_per_rater=cost_per_rater,
+        cost_per_sentence=cost_per_sentence,
+        by=by,
+        **filters,
+    )
+
+
+@command()
+def weaknesses(study: "Study", filters: "Filters", system: System, top: Top = 50, by: By = None) -> "Answer":
+    """List the sentences on which a system loses most beyond what its opponents predict."""
+    return study.weaknesses(system, top=top or None, by=by, **filters)
+
+
+@command()
+def weak_slices(study: "Study", filters: "Filters", system: System, by: By = None) -> "Answer":
+    """List the languages, domains and other slices in which a system loses more than predicted."""
+    return study.weak_slices(system, by=by, **filters)
+
+
+@command()
+def regression_set(study: "Study", filters: "Filters", system: System, top: Top = 50) -> "Answer":
+    """List a system's weak sentences as a table of sentences, to test its next version on."""
+    return study.regression_set(system, top=top or None, **filters)
+
+
+@command()
+def sentence_votes(
+    study: "Study",
+    filters: "Filters",
+    system: System,
+    sentence: Annotated[str, typer.Argument(metavar="SENTENCE", help="The sentence's id.")],
+) -> "Answer":
+    """List a system's votes on one sentence, with the axes lost and both clips."""
+    return study.sentence_votes(system, sentence, **filters)
 
 
 @command()

@@ -1,9 +1,14 @@
 """The questions on why a system wins."""
 
 from voicerank.questions.audio import AudioQuestions
-from voicerank.questions.axes import AxisQuestions
+from voicerank.questions.drivers import DriverQuestions
 from voicerank.questions.leaderboard import LeaderboardQuestions
+from voicerank.questions.plan import PlanQuestions
+from voicerank.questions.reliability import ReliabilityQuestions
+from voicerank.questions.weak_spots import WeakSpotQuestions
 
 
-class ExplainingGroup(AxisQuestions, AudioQuestions, LeaderboardQuestions):
+class ExplainingGroup(
+    DriverQuestions, ReliabilityQuestions, PlanQuestions, WeakSpotQuestions, AudioQuestions, LeaderboardQuestions
+):
     pass

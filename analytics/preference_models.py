@@ -1,0 +1,76 @@
+"""Two models of whether a side is liked, given its answers on the axes: boosted trees and a logistic one.
+
+Both are fitted to `counts[pattern, liked]`, which gives the same model as one row for each side.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from voicerank.analytics.arrays import Floats, sigmoid
+
+if TYPE_CHECKING:
+    import xgboost
+
+ROUNDS = 30
+TREES = {
+    "objective": "binary:logistic",
+    "tree_method": "exact",
+    "max_depth": 3,
+    "learning_rate": 0.6,
+    "base_score": 0.5,
+    "nthread": 1,
+}
+RIDGE = 0.25
+"""Keeps a weight finite when an axis always agrees with the overall vote."""
+
+
+def boost(answers: Floats, counts: Floats) -> xgboost.Booster:
+    import xgboost
+
+    pattern, liked = np.nonzero(counts)
+    data = xgboost.DMatrix(answers[pattern], liked, weight=counts[pattern, liked], nthread=1)
+    return xgboost.train(TREES, data, ROUNDS)
+
+
+def boosted_chance(model: xgboost.Booster, answers: Floats) -> Floats:
+    return np.asarray(model.inplace_predict(answers), dtype=np.float64)
+
+
+def shap_values(model: xgboost.Booster, answers: Floats) -> Floats:
+    """By pattern and axis, in log-odds: TreeSHAP (Lundberg, Erion and Lee 2018)."""
+    import shap
+
+    return np.asarray(shap.TreeExplainer(model).shap_values(answers), dtype=np.float64)
+
+
+@dataclass(frozen=True, eq=False)
+class Logistic:
+    weights: Floats
+    """One for each column of `terms`; the first are the axes'."""
+    response: Floats
+    """How the weights move with the sum of each side's terms times its residual."""
+
+    def chance(self, answers: Floats) -> Floats:
+        return sigmoid(terms(answers) @ self.weights)
+
+
+def terms(answers: Floats) -> Floats:
+    """A yes on each axis, a missing answer on each, and a constant."""
+    return np.column_stack([np.nan_to_num(answers), np.isnan(answers), np.ones(len(answers))])
+
+
+def logistic(answers: Floats, counts: Floats) -> Logistic:
+    design, sides = terms(answers), counts.sum(axis=1)
+    weights = np.zeros(design.shape[1])
+    for _ in range(100):
+        chance = sigmoid(design @ weights)
+        response = np.linalg.inv((design.T * sides * chance * (1 - chance)) @ design + RIDGE * np.eye(len(weights)))
+        step = response @ (design.T @ (counts[:, 1] - sides * chance) - RIDGE * weights)
+        weights = weights + step / max(1, np.abs(step).max() / 2)
+        if np.abs(step).max() < 1e-8:
+            break
+    return Logistic(weights, response)

@@ -1,0 +1,102 @@
+"""Charts of the preference model."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import altair as alt
+import polars as pl
+
+from voicerank.charts.intervals import interval_plot
+from voicerank.charts.panels import panels
+from voicerank.charts.style import ACCENT, MUTED, PALETTE, ROW_HEIGHT, finished, names_axis
+from voicerank.questions.parts import name_of
+from voicerank.wording import titled
+
+if TYPE_CHECKING:
+    from voicerank.answer import Chart
+    from voicerank.questions.drivers import Drivers, Gains
+
+_LOSS = PALETTE[5]
+_MODELS = {"accuracy": "XGBoost", "logistic": "Logistic model", "baseline": "Commoner answer"}
+
+
+def importance(answer: Drivers) -> Chart:
+    if len(answer.models) > 1:
+        return finished(_grid(answer), answer.simulated)
+    title = "Mean absolute SHAP value, with its 95% interval"
+    return finished(_bars(answer.models[0].importance, "mean_abs_shap", title), answer.simulated)
+
+
+def gains(answer: Gains) -> Chart:
+    title = "Gain on its opponents, with its 95% interval"
+    return panels([(labels, _bars(table, "gain", title)) for labels, table in answer.parts], answer.simulated)
+
+
+def effects(answer: Drivers) -> Chart:
+    def plot(table: pl.DataFrame) -> alt.LayerChart:
+        data = _named(table).select("axis", "effect", low="effect_low", high="effect_high").drop_nulls()
+        return interval_plot(
+            data, "effect", "Change in the chance of being liked", row="axis", format="+.0%", reference=0
+        )
+
+    return panels([(model.labels, plot(model.importance)) for model in answer.models], answer.simulated)
+
+
+def accuracy(answer: Drivers) -> Chart:
+    def plot(table: pl.DataFrame) -> alt.LayerChart:
+        data = table.select(pl.nth(0).alias("held out"), *_MODELS).rename(_MODELS)
+        names, key = list(_MODELS.values()), alt.Legend(orient="top", title=None, labelLimit=0, columns=2)
+        points = alt.Chart().mark_point(size=110, strokeWidth=2, opacity=1)
+        encoded = points.encode(
+            y=names_axis("held out"),
+            x=alt.X("share:Q", title="Accuracy", scale=alt.Scale(zero=False, padding=20)).axis(format=".0%", grid=True),
+            color=alt.Color("model:N", scale=alt.Scale(domain=names, range=[*PALETTE[:2], MUTED]), legend=key),
+            shape=alt.Shape("model:N", scale=alt.Scale(domain=names, range=["circle", "cross", "square"]), legend=key),
+            tooltip=["held out:N", "model:N", alt.Tooltip("share:Q", format=".1%")],
+        )
+        long = data.unpivot(index="held out", variable_name="model", value_name="share")
+        return alt.LayerChart(data=long, layer=[encoded]).properties(height=alt.Step(ROW_HEIGHT))
+
+    return panels([(model.labels, plot(model.accuracy)) for model in answer.models], answer.simulated)
+
+
+def _named(table: pl.DataFrame) -> pl.DataFrame:
+    return table.with_columns(axis=pl.Series(map(titled, table["axis"])))
+
+
+def _bars(table: pl.DataFrame, value: str, title: str) -> alt.LayerChart:
+    data = _named(table).select("axis", value, "low", "high", end=pl.max_horizontal("high", 0))
+    numbers = (alt.Tooltip(f"{name}:Q", format=".3f") for name in (value, "low", "high"))
+    base = alt.Chart().encode(y=names_axis("axis"), tooltip=[alt.Tooltip("axis:N"), *numbers])
+    left, right = min(0, *table["low"]), max(0, *table["high"])
+    scale = alt.Scale(domain=[left, right + 0.14 * (right - left)], nice=False)
+    layers = [
+        base.mark_bar(opacity=0.85, height=20).encode(
+            x=alt.X(f"{value}:Q", title=title, scale=scale, axis=alt.Axis(tickCount=5, grid=True)),
+            color=alt.condition(alt.datum[value] < 0, alt.value(_LOSS), alt.value(ACCENT)),
+        ),
+        base.mark_rule(color=PALETTE[1], strokeWidth=3).encode(x="low:Q", x2="high:Q"),
+        base.mark_text(align="left", dx=6, color=MUTED, fontSize=12).encode(
+            x="end:Q", text=alt.Text(f"{value}:Q", format=".2f")
+        ),
+    ]
+    return alt.LayerChart(data=data, layer=layers).properties(height=alt.Step(34))
+
+
+def _grid(answer: Drivers) -> alt.LayerChart:
+    data = pl.concat(_named(m.importance).with_columns(slice=pl.lit(name_of(m.labels))) for m in answer.models)
+    across = alt.Axis(orient="top", labelAngle=-35, labelLimit=0, labelOverlap=False, ticks=False, domain=False)
+    order = data.group_by("axis").agg(pl.col("mean_abs_shap").mean()).sort("mean_abs_shap", descending=True)
+    numbers = (alt.Tooltip(f"{name}:Q", format=".2f") for name in ("mean_abs_shap", "low", "high"))
+    base = alt.Chart().encode(
+        y=names_axis("slice"),
+        x=alt.X("axis:N", title=None, axis=across, scale=alt.Scale(domain=order["axis"].to_list())),
+        tooltip=[alt.Tooltip("slice:N"), alt.Tooltip("axis:N"), *numbers],
+    )
+    shade = alt.Color("mean_abs_shap:Q", scale=alt.Scale(range=["#DCEBF5", "#4BA3D6"], zero=True), legend=None)
+    layers = [
+        base.mark_rect(cornerRadius=2).encode(color=shade),
+        base.mark_text(color="#14181F", fontSize=12).encode(text=alt.Text("mean_abs_shap:Q", format=".2f")),
+    ]
+    return alt.LayerChart(data=data, layer=layers).properties(height=alt.Step(32), width=420)

@@ -1,0 +1,96 @@
+"""What the preference model says in words."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from voicerank.questions import board_wording
+from voicerank.questions.driver_model import Model
+from voicerank.questions.parts import name_of, opened, setting_of
+from voicerank.wording import counted, listed, spoken
+
+IMPORTANCE = (
+    "XGBoost predicts whether a clip was liked (preferred, or both were good) from the same yes or no on each axis. "
+    "The mean absolute SHAP value is how far an axis moves that prediction, in log-odds. The effect is the change "
+    "in the predicted chance when the axis turns from no to yes."
+)
+ASSOCIATION = "These are associations, not causes: axes that are answered after the choice lean toward the winner."
+ACCURACY = (
+    "Accuracy is the share of clips, two to a vote, for which the model rightly says whether they were liked. "
+    "The baseline always gives the commoner answer of the training votes. On decisive votes, chance is 50%."
+)
+GAINS = "A gain is the system's SHAP value minus that of the opponents it met, in log-odds, averaged over its votes."
+_THIN_BELOW = 300
+
+
+def headline(models: Sequence[Model]) -> str:
+    if len(models) == 1:
+        first = _strongest(models[0])
+        if not first:
+            return opened(models[0].rows, "no axis clearly goes with being preferred.")
+        verb = "goes" if len(first) == 1 else "go"
+        close = "; the votes do not say which matters more" if len(first) > 1 else ""
+        return opened(models[0].rows, f"{listed(first, 6)} {verb} most with being preferred{close}.")
+    led: dict[str, list[str]] = {}
+    for model in models:
+        first = _strongest(model)
+        led.setdefault(first[0] if len(first) == 1 else "", []).append(name_of(model.labels))
+    noun = spoken(next(iter(models[0].labels))) if len(models[0].labels) == 1 else "slice"
+    clauses = [
+        f"{axis or 'no one axis clearly'} matters most in "
+        + (f"every {noun}" if len(names) == len(models) else listed(names, 3))
+        for axis, names in sorted(led.items(), key=lambda pair: (not pair[0], -len(pair[1])))
+    ]
+    said = "; ".join(clauses)
+    return f"{said[:1].upper()}{said[1:]}."
+
+
+def accuracy(model: Model) -> str:
+    def mean(column: str, weight: str = "votes") -> str:
+        share = model.accuracy.select((pl.col(column) * pl.col(weight)).sum() / pl.col(weight).sum()).item()
+        return f"{share:.1%}"
+
+    said = (
+        f"on {model.tested_on} that it was not trained on, the model is right {mean('accuracy')} of the time, against "
+        f"{mean('baseline')} for always giving the commoner answer and {mean('logistic')} for a logistic model."
+    )
+    if model.accuracy["decisive_votes"].sum():
+        said += f" On decisive votes alone it is right {mean('decisive_accuracy', 'decisive_votes')} of the time."
+    return opened(model.rows, said)
+
+
+def gains(model: Model, system: str, table: pl.DataFrame) -> str:
+    won = [spoken(axis) for axis in table.filter(pl.col("low") > 0)["axis"]]
+    lost = [spoken(axis) for axis in table.filter(pl.col("high") < 0)["axis"].reverse()]
+    clauses = [
+        f"{verb} on {listed(axes, 6)}" if len(axes) <= 2 else f"{verb} most on {listed(axes[:2])}"
+        for verb, axes in (("gains", won), ("loses", lost))
+        if axes
+    ]
+    if won and not lost:
+        clauses.append("clearly loses on no axis")
+    said = ", and ".join(clauses) or "neither clearly gains nor loses on any axis"
+    return f"{setting_of(model.rows)}{system} {said}."
+
+
+def notes(model: Model) -> list[str]:
+    patterns = model.explanation.patterns
+    said = [board_wording.allowance(model.explanation.importance.uncertainty)]
+    if model.holdout:
+        said.append(f"The model was trained, and is explained, without {listed(model.holdout)}.")
+    if left_out := int((~model.used).sum()):
+        said.append(f"Left out: {counted(left_out, 'vote')} with a plain tie overall, or with no answer on any axis.")
+    gaps = np.flatnonzero(np.isnan(patterns.answers).any(axis=0))
+    if axes := listed((spoken(patterns.axes[gap]) for gap in gaps), 6):
+        said.append(f"Some votes have no yes or no on {axes}. Each axis is averaged over the votes that do.")
+    if len(patterns.votes) < _THIN_BELOW:
+        said.append(f"With fewer than {_THIN_BELOW} votes, the trees are rough and these numbers are provisional.")
+    return said
+
+
+def _strongest(model: Model) -> list[str]:
+    """The axes that clearly matter and that none is clearly above."""
+    table = model.importance
+    first = table.filter(pl.col("high") >= pl.col("low").max(), pl.col("low").max() > 0)
+    return [spoken(axis) for axis in first["axis"]]

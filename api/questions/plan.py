@@ -1,0 +1,149 @@
+"""How many more raters or sentences, and at what cost?"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil, isfinite
+from typing import Any, Unpack
+
+import numpy as np
+import polars as pl
+
+from voicerank.analytics.leaderboard import Board, rank
+from voicerank.analytics.planning import MOST_GROWTH, POWER, Forecast, detectable_gaps, margins
+from voicerank.answer import Answer, stacked
+from voicerank.errors import NoData, VoicerankError
+from voicerank.questions import board_wording
+from voicerank.questions.base import By, Filters, StudyBase, nothing_in
+from voicerank.questions.parts import joint_headline, joint_notes, opened
+from voicerank.warehouse.rows import Rows
+from voicerank.wording import counted, listed
+
+_USUAL_AIM = 0.7
+_SCHEMA = {
+    "add": pl.String,
+    **dict.fromkeys(("raters", "sentences", "votes"), pl.Int64),
+    **dict.fromkeys(("cost", "now", "target", "limit"), pl.Float64),
+}
+_ASSUMPTION = (
+    "New raters or sentences are taken to be like today's, with as many votes each, spread over the same pairs. "
+    "The limit is the best that adding only these could ever reach."
+)
+
+
+@dataclass(frozen=True)
+class _Goal:
+    margin: float | None
+    gap: float | None
+    systems: list[str]
+    prices: dict[str, float]
+
+
+class PlanQuestions(StudyBase):
+    def plan(
+        self,
+        *,
+        margin: float | None = None,
+        gap: float | None = None,
+        systems: Sequence[str] = (),
+        cost_per_vote: float | None = None,
+        cost_per_rater: float | None = None,
+        cost_per_sentence: float | None = None,
+        by: By = None,
+        **filters: Unpack[Filters],
+    ) -> Answer:
+        """The further raters, sentences and votes that a target needs: a row for each way to add them.
+
+        The target is that every rating is within ± `margin` points (by default about 70% of today's widest), or that
+        two systems truly `gap` points apart get a verdict in 80% of studies. `systems` limits it to those.
+        A row with no numbers cannot reach the target.
+        """
+        given = {"votes": cost_per_vote, "raters": cost_per_rater, "sentences": cost_per_sentence}
+        prices = {name: price for name, price in given.items() if price is not None}
+        if margin is not None and gap is not None:
+            raise VoicerankError("Plan for --margin or for --gap, not both.")
+        if any(points is not None and not (isfinite(points) and points > 0) for points in (margin, gap)):
+            raise VoicerankError("--margin and --gap take a number of points above 0.")
+        if not all(isfinite(price) and price >= 0 for price in prices.values()):
+            raise VoicerankError("A cost is a number of 0 or more.")
+        named = dict.fromkeys(map(self._system, [systems] if isinstance(systems, str) else systems))
+        if gap is not None and len(named) == 1:
+            raise VoicerankError("A gap lies between two systems: name a second, or none for every pair.")
+        rows, goal = self._rows("votes", **filters), _Goal(margin, gap, list(named), prices)
+        tables, headlines, notes = [], [], []
+        for labels, part in self._parts(rows, by):
+            if not len(votes := part.votes()):
+                raise nothing_in(part)
+            board = rank(votes)
+            if (forecast := _forecast(board, goal)) is not None:
+                tables.append((labels, table := _table(forecast, goal, len(votes))))
+                headlines.append(_headline(table, goal, part))
+                notes.append((labels, _notes(board, goal)))
+        if not tables:
+            raise NoData(f"This slice has no votes that compare {listed(named) or 'two systems'}. Widen the filters.")
+        return Answer(
+            table=stacked(tables),
+            headline=joint_headline(headlines),
+            notes=(_ASSUMPTION, *joint_notes(notes)),
+            rows=rows,
+        )
+
+
+def _forecast(board: Board, goal: _Goal) -> Forecast | None:
+    if not set(goal.systems) <= set(board.systems):
+        return None
+    aimed_at = np.isin(board.systems, goal.systems) if goal.systems else ~board.provisional | _few_ranked(board)
+    return (margins if goal.gap is None else detectable_gaps)(board, np.flatnonzero(aimed_at))
+
+
+def _few_ranked(board: Board) -> bool:
+    return bool((~board.provisional).sum() < 2)
+
+
+def _table(forecast: Forecast, goal: _Goal, votes: int) -> pl.DataFrame:
+    now, held = forecast.reach(), tuple(forecast.uncertainty.by_unit)
+    target = goal.gap or goal.margin or float(f"{_USUAL_AIM * now:.1g}")
+    found = []
+    for units in dict.fromkeys([*((unit,) for unit in held), held]):
+        row: dict[str, Any] = {"add": listed(f"{unit}s" for unit in units) or "votes", "now": now, "target": target}
+        if (growth := forecast.growth_for(units, target)) is not None:
+            sizes = {f"{unit}s": forecast.uncertainty.named[unit] for unit in units}
+            added = {name: ceil((growth - 1) * size) for name, size in sizes.items()}
+            # Whole raters and sentences bring all their votes.
+            share = max((added[name] / size for name, size in sizes.items()), default=growth - 1)
+            row |= {"raters": 0, "sentences": 0, **added, "votes": ceil(share * votes)}
+            row["cost"] = sum(price * row[name] for name, price in goal.prices.items()) if goal.prices else None
+        found.append(row | {"limit": 0.0 if units == held else forecast.reach(units, MOST_GROWTH)})
+    return pl.DataFrame(found, schema=_SCHEMA)
+
+
+def _headline(table: pl.DataFrame, goal: _Goal, rows: Rows) -> str:
+    best = table.sort("cost", "votes", nulls_last=True, maintain_order=True).row(0, named=True)
+    if goal.gap is None:
+        who, today = listed(goal.systems) or "every rating", f"±{best['now']:.1f} today"
+        aim = f"to have {who} within ±{best['target']:g} points ({today})"
+    else:
+        who = listed(goal.systems) or "any two systems"
+        aim = f"to tell {who} apart {POWER:.0%} of the time if they differ by {goal.gap:g} points"
+    if best["votes"] is None:
+        return opened(rows, f"no study of a feasible size is enough {aim}.")
+    if best["votes"] == 0:
+        return opened(rows, f"the study is already large enough {aim}.")
+    added = listed(counted(best[f"{unit}s"], unit) for unit in ("rater", "sentence") if best[f"{unit}s"])
+    votes = counted(best["votes"], "vote")
+    said = f"{aim}, add {f'{added}, with {votes}' if added else votes}"
+    said += "." if best["cost"] is None else f", at a cost of {best['cost']:,.2f}."
+    if futile := " or ".join(table.filter(pl.col("votes").is_null())["add"]):
+        said += f" More {futile} alone will not get there."
+    return opened(rows, said)
+
+
+def _notes(board: Board, goal: _Goal) -> list[str]:
+    said = [board_wording.allowance(board.uncertainty)]
+    thin = [name for name, flag in zip(board.systems, board.provisional, strict=True) if flag]
+    if thin and not goal.systems and not _few_ranked(board):
+        said.append(f"The plan leaves out the provisional systems, which need votes of their own: {listed(thin)}.")
+    elif thin := [name for name in thin if name in goal.systems or not goal.systems]:
+        said.append(f"The plan is rough, because these are provisional: {listed(thin)}.")
+    return said

@@ -1,0 +1,149 @@
+"""Would other raters or sentences give the same ranking?"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Unpack
+
+import numpy as np
+
+from voicerank.analytics.arrays import DEFAULT_SEED
+from voicerank.analytics.graph import components
+from voicerank.analytics.reliability import FEWEST_DRAWS, TARGET, Curve, curve
+from voicerank.analytics.subsamples import Units
+from voicerank.analytics.votes import Votes, points
+from voicerank.answer import Answer, stacked
+from voicerank.errors import NoData, VoicerankError, require_choice
+from voicerank.questions.base import By, Filters, StudyBase, nothing_in
+from voicerank.questions.parts import joint_headline, joint_notes, name_of, opened
+from voicerank.warehouse.rows import Rows
+from voicerank.wording import counted, listed
+
+if TYPE_CHECKING:
+    from voicerank.answer import Chart
+
+UNITS = ("rater", "sentence", "vote")
+DRAWS = range(FEWEST_DRAWS, 10_001)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Reliability(Answer):
+    unit: str
+    curves: tuple[tuple[dict[str, str], Curve], ...]
+
+    @property
+    def budget(self) -> int | None:
+        """The smallest size from which mean ρ stays at or above 0.95 in every part; None if only all will do."""
+        budgets = [found.budget() for _, found in self.curves]
+        return None if None in budgets else max(filter(None, budgets))
+
+    def chart(self) -> Chart:
+        """Spearman's ρ against the size of the study."""
+        from voicerank.charts.reliability import agreement
+
+        return agreement(self)
+
+    def width_chart(self) -> Chart:
+        """The width of the intervals against the size of the study."""
+        from voicerank.charts.reliability import widths
+
+        return widths(self)
+
+
+class ReliabilityQuestions(StudyBase):
+    def reliability(
+        self,
+        unit: str = "rater",
+        *,
+        systems: int | None = None,
+        draws: int | None = None,
+        by: By = None,
+        seed: int = DEFAULT_SEED,
+        **filters: Unpack[Filters],
+    ) -> Reliability:
+        """How the ranking and its intervals settle with the number of raters, sentences or votes (the `unit`).
+
+        At each `size`, that many are drawn and the board is refitted. `rho` is Spearman's ρ against the full board,
+        `halves_rho` is between two draws that share none, and `interval_width` is the mean width in points.
+        `systems` ranks a random set of that many in each draw. `draws` is 200 by default, fewer for large boards.
+        """
+        require_choice("unit", unit, UNITS)
+        if draws is not None and draws not in DRAWS:
+            raise VoicerankError(f"--draws takes {DRAWS[0]} to {DRAWS[-1]:,}, not {draws}.")
+        if (systems is not None and systems < 2) or seed < 0:
+            raise VoicerankError("--systems takes 2 or more, and --seed cannot be negative.")
+        rows = self._rows("votes", **filters)
+        curves, headlines, notes, skipped = [], [], [], {}
+        for labels, part in self._parts(rows, by):
+            if not len(every := part.votes().without_absent_systems()):
+                raise nothing_in(part)
+            votes = _largest_group(every)
+            codes = np.zeros(len(votes), dtype=np.int32) if unit == "vote" else getattr(votes, unit)
+            units = Units(votes, codes)
+            if problem := _problem(units, unit, bool(codes.any()), systems):
+                skipped[name_of(labels)] = problem
+                continue
+            found = curve(units, systems or len(votes.systems), draws, seed)
+            curves.append((labels, found))
+            headlines.append(_headline(found, part, unit, len(votes.systems)))
+            unnamed = 0 if unit == "vote" else int((codes == 0).sum())
+            notes.append((labels, _notes(found, unit, every, votes, unnamed)))
+        if not curves:
+            raise next(iter(skipped.values()))
+        left_out = [f"Too few {unit}s or systems for a curve: {listed(skipped)}."] if skipped else []
+        return Reliability(
+            table=stacked((labels, found.table) for labels, found in curves),
+            headline=joint_headline(headlines),
+            notes=(*joint_notes(notes), *left_out),
+            rows=rows,
+            unit=unit,
+            curves=tuple(curves),
+        )
+
+
+def _largest_group(votes: Votes) -> Votes:
+    scored = points(votes.tally())
+    group = components((scored + scored.T) > 0)
+    if not group.any():
+        return votes
+    return votes.take(group.take(votes.a) == np.bincount(group).argmax()).without_absent_systems()
+
+
+def _problem(units: Units, unit: str, named: bool, systems: int | None) -> VoicerankError | None:
+    if unit != "vote" and not named:
+        return NoData(f"These votes name no {unit}. Import votes with a {unit} column, or draw votes: --unit vote")
+    if units.count < 2:
+        return NoData(f"There is only one {unit} here, and a curve needs at least two. Widen the filters.")
+    if systems is not None and systems > len(units.votes.systems):
+        return VoicerankError(f"--systems takes 2 to {len(units.votes.systems)} in this slice, not {systems}.")
+    return None
+
+
+def _headline(found: Curve, rows: Rows, unit: str, everyone: int) -> str:
+    budget, whole = found.budget(), counted(found.table["size"][-1], unit)
+    order = (
+        "the order of " + (f"{found.systems} random" if found.systems < everyone else f"the {everyone}") + " systems"
+    )
+    halves = found.table.drop_nulls("halves_rho").row(-1, named=True)
+    check = f"Two separate halves agree at ρ = {halves['halves_rho']:.2f}."
+    if budget is None:
+        return opened(rows, f"{order} has not settled: with fewer than all {whole}, ρ is below {TARGET}. {check}")
+    return opened(rows, f"{order} settles from about {budget:,} of the {whole} (ρ of {TARGET} or more). {check}")
+
+
+def _notes(found: Curve, unit: str, every: Votes, used: Votes, unnamed: int) -> list[str]:
+    said = [
+        f"ρ is Spearman's rank correlation, the mean of {found.draws:,} random draws of {unit}s, and bands hold 95% of "
+        f"the draws. A draw shares votes with the full board, which flatters ρ; separate halves share no {unit}.",
+        "The width is from the low to the high end of the leaderboard's 95% interval, averaged over the systems. "
+        "Two systems that are truly level never settle, however large the study.",
+    ]
+    if found.table["width_draws"][0] < found.draws:
+        said.append("Widths take longer, so they rest on fewer draws, unless the number of draws is set.")
+    if found.systems < len(used.systems):
+        said.append(f"Each draw ranks {found.systems} random systems on the votes among them.")
+    if apart := [name for name in every.systems if name not in used.systems]:
+        said.append(f"Left out, because no chain of votes connects them to the largest group: {listed(apart)}.")
+    if unnamed:
+        said.append(f"Each of the {counted(unnamed, 'vote')} with no {unit} counts as a {unit} of its own.")
+    return said

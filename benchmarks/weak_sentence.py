@@ -1,0 +1,34 @@
+"""How often a planted weak sentence comes first. Run: uv run python benchmarks/weak_sentence.py"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from voicerank.analytics.simulate import Design
+from voicerank.analytics.votes import A_WINS, B_WINS
+from voicerank.analytics.weak_spots import by_sentence, losses_of
+
+DESIGN = Design(12_000, (0.5, 0.2, 0.0, -0.7), raters=200, sentences=200, sentence_sd=0.3)
+WEAK = 7
+
+
+def planted(design, spoiled, generator):
+    """A study in which the first system loses this share of its votes on sentence `WEAK` outright."""
+    votes = design.draw(generator)
+    broken = (votes.sentence == WEAK) & (generator.random(len(votes)) < spoiled)
+    outcome = np.select([broken & (votes.a == 0), broken & (votes.b == 0)], [B_WINS, A_WINS], votes.outcome)
+    return replace(votes, outcome=outcome)
+
+
+def comes_first(design, spoiled, studies, seed=0):
+    generator = np.random.default_rng(seed)
+    found = (losses_of(planted(design, spoiled, generator), "S000") for _ in range(studies))
+    return float(np.mean([by_sentence(losses).shrunk.argmax() == WEAK for losses in found]))
+
+
+if __name__ == "__main__":
+    print("| The system's votes on each of 200 sentences | First, if 90% are spoiled | First, if 60% are |")
+    print("|---|---|---|")
+    for each in (10, 30, 100):
+        design = replace(DESIGN, votes=each * 2 * DESIGN.sentences)
+        print(f"| {each} | {comes_first(design, 0.9, 300):.0%} | {comes_first(design, 0.6, 300):.0%} |")

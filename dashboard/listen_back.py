@@ -1,0 +1,51 @@
+"""One system's votes on a sentence, with both clips of each."""
+
+from collections.abc import Mapping
+from mimetypes import guess_type
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from voicerank.answer import Answer
+from voicerank.dashboard import ui
+from voicerank.wording import listed, spoken
+
+_RESULTS = {"lost": "Lost to", "won": "Beat", "tie": "Tied with", "both_good": "Both good:", "both_bad": "Both bad:"}
+
+
+def sentence_votes(votes: Answer, system: str) -> None:
+    ui.caption(votes.headline)
+    playable = [vote for vote in votes.table.iter_rows(named=True) if vote["audio"] or vote["opponent_audio"]]
+    if playable:
+        place = ui.choice(
+            "Listen to",
+            range(1, len(playable) + 1),
+            "vote",
+            format_func=lambda place: f"{place}. {_summary(playable[place - 1])}",
+            width="stretch",
+        )
+        vote = playable[place - 1]
+        sides = ((system, vote["audio"]), (vote["opponent"], vote["opponent_audio"]))
+        for column, (name, path) in zip(st.columns(2), sides, strict=True):
+            with column:
+                _player(name, path)
+    shown = [column.name for column in votes.table if column.drop_nulls().explode().drop_nulls().len()]
+    ui.table(votes.table.select(name for name in shown if name not in ("text", "audio", "opponent_audio")))
+    ui.caption(*votes.notes)
+
+
+def _summary(vote: Mapping[str, Any]) -> str:
+    axes = f"; worse on {listed(map(spoken, vote['axes_lost']), 6)}" if vote["axes_lost"] else ""
+    return f"{_RESULTS[vote['result']]} {vote['opponent']}{axes}"
+
+
+def _player(system: str, path: str | None) -> None:
+    ui.caption(system)
+    if path is None:
+        ui.notice("This clip is not in a registered folder.")
+        return
+    try:
+        st.audio(Path(path).read_bytes(), format=guess_type(Path(path))[0] or "audio/wav")
+    except OSError as error:
+        ui.notice(f"Cannot read {path}: {error.strerror}.", problem=True)
