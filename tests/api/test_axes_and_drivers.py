@@ -62,7 +62,7 @@ def test_a_holdout_is_left_out_of_training(small_demo):
         ({"holdout": {"language": "Tamil"}, "where": {"language": "Tamil"}}, "too little to train on"),
         ({"holdout": {"language": "Tamil"}, "where": {"language": "Hindi"}}, "nothing to test on"),
         ({"holdout": {"language": "Tamil", "domain": "News"}}, "one field"),
-        ({"holdout": {"language": "Tamul"}}, "Unknown language"),
+        ({"holdout": {"language": "Tamill"}}, "Did you mean Tamil"),
         ({"accuracy": True, "system": "Birch"}, "does not go with"),
         ({"system": "Ember", "where": {"language": "Urdu"}}, "too few votes"),
     ],
