@@ -112,3 +112,14 @@ def _clips_of(system: Path) -> Iterator[Clip]:
             if found.setdefault(sentence, path) != path:
                 raise VoicerankError(f"{found[sentence]} and {path.name} are clips of one sentence. Remove one.")
             yield Clip(normalize("NFC", system.name), sentence, path)
+
+
+def save_clip(path: Path, content: bytes) -> None:
+    """Under a hidden name first, so that an interruption never leaves half a file."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(content)
+        draft.replace(path)
+    except OSError as error:
+        raise VoicerankError(f"Cannot save the audio: {error.strerror}. Check the disk and its permissions.") from error

@@ -1,7 +1,7 @@
 """The questions on listening tests."""
 
-from voicerank.questions.leaderboard import LeaderboardQuestions
+from voicerank.questions.listening import ListeningQuestions
 
 
-class ListeningGroup(LeaderboardQuestions):
+class ListeningGroup(ListeningQuestions):
     pass
