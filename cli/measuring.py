@@ -1,1 +1,83 @@
 """Commands on machine measures."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from voicerank.cli.commands import By, command
+from voicerank.cli.output import progress_bar
+
+if TYPE_CHECKING:
+    from voicerank.answer import Answer
+    from voicerank.questions.base import Filters
+    from voicerank.study import Study
+
+Measure = Annotated[str | None, typer.Argument(metavar="[MEASURE]", help="One measure, such as predicted_mos.")]
+
+
+@command()
+def measure(
+    study: "Study",
+    clips: Annotated[
+        Path, typer.Argument(metavar="CLIPS", help="A folder of <system>/<sentence>.wav, and maybe sentences.csv.")
+    ],
+    reference: Annotated[
+        str | None,
+        typer.Option(metavar="DIR|SYSTEM", help="Compare pitch and spectrum with these recordings of the sentences."),
+    ] = None,
+    wav2vec: Annotated[
+        str | None,
+        typer.Option(
+            metavar="MODEL",
+            help="Compare embeddings with the reference too, by a hub's model or a folder, such as "
+            "facebook/wav2vec2-base-960h. Needs the embeddings extra.",
+        ),
+    ] = None,
+    speaker_model: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="The folder of Resemblyzer's pretrained.pt. Default: the installed package."),
+    ] = None,
+    segment_seconds: Annotated[float, typer.Option(help="Long recordings are scored in segments this long.")] = 10,
+    workers: Annotated[int | None, typer.Option(help="Clips at a time. Default: one for each core, up to 8.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Score unchanged clips again.")] = False,
+) -> "Answer":
+    """Score audio with programs (predicted MOS, faults, a change of voice) and store the scores.
+
+    Needs the audio extra. Unchanged clips are skipped, so an interrupted run resumes.
+    """
+    with progress_bar() as progress:
+        return study.measure(
+            clips,
+            reference=reference,
+            wav2vec=wav2vec,
+            speaker_model=speaker_model,
+            segment_seconds=segment_seconds,
+            workers=workers,
+            force=force,
+            progress=progress,
+        )
+
+
+@command()
+def measures(study: "Study", filters: "Filters", measure: Measure = None, by: By = None) -> "Answer":
+    """Give each system's mean machine scores, with intervals and the share of clips with a fault."""
+    return study.measures(measure, by=by, **filters)
+
+
+@command()
+def measure_segments(study: "Study", filters: "Filters", measure: Measure = None) -> "Answer":
+    """Follow a machine measure along long recordings: by default the voice's similarity to the opening."""
+    return study.measure_segments(measure, **filters)
+
+
+@command()
+def measure_agreement(study: "Study", filters: "Filters", by: By = None) -> "Answer":
+    """Say how well each machine measure agrees with the listeners' MOS and votes, by clip and by system."""
+    return study.measure_agreement(by=by, **filters)
+
+
+@command()
+def at_risk(study: "Study", filters: "Filters", by: By = None) -> "Answer":
+    """List the systems that listeners like while a machine measure collapses."""
+    return study.at_risk(by=by, **filters)

@@ -1,5 +1,5 @@
 """The pages on machine measures."""
 
-from voicerank.dashboard.navigation import PageSpec
+from voicerank.dashboard.navigation import WHY, PageSpec
 
-PAGES: list[PageSpec] = []
+PAGES = [PageSpec("measures", "Machine measures", "graphic_eq", WHY, lambda study: study.has("measures"), "measures")]

@@ -1,7 +1,9 @@
 """The questions on machine measures."""
 
-from voicerank.questions.leaderboard import LeaderboardQuestions
+from voicerank.questions.measure_clips import MeasureClips
+from voicerank.questions.measure_trust import MeasureTrust
+from voicerank.questions.measures import MeasureQuestions
 
 
-class MeasuringGroup(LeaderboardQuestions):
+class MeasuringGroup(MeasureClips, MeasureQuestions, MeasureTrust):
     pass

@@ -1,0 +1,178 @@
+"""Scoring a folder of clips with programs, and storing the scores."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from voicerank.analytics.measures import in_order
+from voicerank.answer import Answer
+from voicerank.errors import VoicerankError
+from voicerank.questions.base import StudyBase
+from voicerank.questions.measure_wording import MACHINE, fault_notes
+from voicerank.warehouse import labels
+from voicerank.wording import counted, listed
+
+if TYPE_CHECKING:
+    from voicerank.analytics.audio.scoring import Scored
+    from voicerank.measuring import Job, Settings
+
+SECONDS_BETWEEN_SAVES = 10
+_MOST_WORKERS = 8
+_EXTRAS = {"audio": ("onnx", "onnxruntime", "soxr", "speechmos", "swift_f0"), "embeddings": ("torch", "transformers")}
+_NO_SPEAKER_MODEL = (
+    "Long recordings were not checked for a change of voice, because the speaker model is not installed. Get it "
+    "with `pip install --no-deps resemblyzer` (16 MB, no PyTorch), or name its folder with --speaker-model."
+)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Measured(Answer):
+    """A row for each clip of the folder that has scores, and a column for each measure."""
+
+    scored: int
+    unchanged: int
+    unreadable: tuple[str, ...]
+    """Each file that could not be read, with the cause."""
+
+
+class MeasureClips(StudyBase):
+    def measure(
+        self,
+        clips: str | Path,
+        *,
+        reference: str | Path | None = None,
+        wav2vec: str | Path | None = None,
+        speaker_model: str | Path | None = None,
+        segment_seconds: float = 10,
+        workers: int | None = None,
+        force: bool = False,
+        progress: Callable[[str, float], None] | None = None,
+    ) -> Measured:
+        """Score a folder of `<system>/<sentence>.wav` with programs, and store the scores. Needs the `audio` extra.
+
+        Every clip gets DNSMOS's predicted MOS and is checked for simple faults. `reference`, a folder of
+        `<sentence>.wav` or one of the systems, adds pitch correlation and mel distortion; `wav2vec`, a model on
+        the Hugging Face hub or in a folder, adds embedding similarity to it. Long recordings are scored in
+        segments, with the voice's similarity to the opening. Unchanged clips are skipped unless `force`.
+        """
+        self._require_owner()
+        if not 5 <= segment_seconds <= 20:
+            raise VoicerankError(f"--segment-seconds takes 5 to 20, not {segment_seconds:g}.")
+        if workers is not None and workers < 1:
+            raise VoicerankError(f"--workers takes 1 or more, not {workers}.")
+        if wav2vec and reference is None:
+            raise VoicerankError("--wav2vec measures similarity to a reference recording: add --reference.")
+        _require_extra("embeddings" if wav2vec else "audio")
+        from voicerank import measuring
+        from voicerank.arena.clips import read_clips
+
+        folder = read_clips(clips)
+        references = {} if reference is None else measuring.references_for(folder, reference)
+        weights = measuring.speaker_weights(speaker_model)
+        settings = measuring.Settings(float(segment_seconds), weights, str(wav2vec) if wav2vec else None)
+        jobs, problems = measuring.plan(folder, references, settings)
+        stored = {(place, words) for place, words in self._scores_of(jobs).select("job", "fingerprint").iter_rows()}
+        fresh = {place for place, words in stored if not force and set(jobs[place].fingerprint) <= set(words.split())}
+        due = [job for place, job in enumerate(jobs) if place not in fresh]
+        failed = self._score(due, settings, folder.folder, workers, progress) if due else {}
+        problems += dict.fromkeys(failed.values())
+        jobs = [job for job in jobs if job.clip.path not in failed]
+        if not jobs:
+            raise VoicerankError(f"No clip in {folder.folder} can be read. {problems[0]}.")
+        scores, scored = self._scores_of(jobs), len(due) - len(failed)
+        table = scores.pivot("measure", index=["job", "system", "sentence"], values="value", aggregate_function="last")
+        lacking = sorted({job.clip.sentence for job in jobs if references and job.reference is None})
+        notes = [f"Not read: {problem}." for problem in problems] + fault_notes(scores)
+        notes += [f"No reference for {counted(len(lacking), 'sentence')}: {listed(lacking)}."] if lacking else []
+        notes += [_NO_SPEAKER_MODEL] if weights is None and any(job.is_long for job in jobs) else []
+        others = [f"{n:,} {word}" for n, word in ((len(fresh), "unchanged"), (len(problems), "unreadable")) if n]
+        return Measured(
+            table=table.sort("job").select("system", "sentence", *in_order(set(scores["measure"]))),
+            headline=f"Scored {'; '.join([counted(scored, 'clip'), *others])}.",
+            notes=(*notes, MACHINE),
+            scored=scored,
+            unchanged=len(fresh),
+            unreadable=tuple(problems),
+        )
+
+    def _score(
+        self,
+        jobs: Sequence[Job],
+        settings: Settings,
+        folder: Path,
+        workers: int | None,
+        progress: Callable[[str, float], None] | None,
+    ) -> dict[Path, str]:
+        """Saves as it goes, and when it is interrupted. Returns the clips that failed, each with the cause."""
+        from voicerank.measuring import score_all
+
+        # The batches of one run are one import, which `undo` takes back whole.
+        source = f"voicerank measure {folder.name}, {datetime.now(UTC):%Y-%m-%d %H:%M:%S.%f}"
+        label, workers = f"Scoring {counted(len(jobs), 'clip')}", workers or min(os.cpu_count() or 1, _MOST_WORKERS)
+        batch: list[tuple[Job, Scored]] = []
+        failed, saved_at = {}, time.monotonic()
+        with closing(score_all(jobs, settings, workers, lambda done: progress and progress(label, done))) as results:
+            try:
+                for job, result in results:
+                    if isinstance(result, Exception):
+                        failed[job.clip.path] = str(result)
+                    else:
+                        batch.append((job, result))
+                    if time.monotonic() - saved_at >= SECONDS_BETWEEN_SAVES:
+                        self._store_scores(batch, source)
+                        batch, saved_at = [], time.monotonic()
+            finally:
+                self._store_scores(batch, source)
+        return failed
+
+    def _store_scores(self, batch: Sequence[tuple[Job, Scored]], source: str) -> None:
+        from voicerank.measuring import as_rows
+        from voicerank.warehouse.importing.layout import recognise
+        from voicerank.warehouse.importing.load import load
+        from voicerank.warehouse.importing.options import Options
+        from voicerank.warehouse.importing.table import from_frame
+
+        if batch:
+            table = replace(from_frame(as_rows(batch), source), continues=True)
+            options = Options(kind="measures", columns={"listener": ""}, keep_duplicates=True)
+            with self._workspace.writing() as connection:
+                load(connection, recognise(table, options), options)
+
+    def _scores_of(self, jobs: Sequence[Job]) -> pl.DataFrame:
+        """What earlier runs found for these clips as wholes. `job` is the clip's place in `jobs`."""
+        texts = dict.fromkeys(("system", "sentence", "test"), pl.String)
+        clips = [(job.clip.system, job.clip.sentence, job.sentence.attributes.get("test")) for job in jobs]
+        wanted = pl.DataFrame(clips, schema=texts, orient="row").with_row_index("job")
+        stored = pl.DataFrame(schema={**texts, "measure": pl.String, "value": pl.Float64, "fingerprint": pl.String})
+        if self.has("measures", "fingerprint"):
+            stored = self._rows("measures").query(
+                """select name as system, sentence, rows.test, measure, value, fingerprint
+                from rows join store.system_names on code = system_given
+                where fingerprint is not null and segment_start is null""",
+                ["system_given", "sentence", "test", "measure", "value", "fingerprint", "segment_start"],
+            )
+
+        def keyed(frame: pl.DataFrame) -> pl.DataFrame:
+            keys = labels.keys(frame["system"]), labels.tidy(frame["sentence"]), labels.keys(frame["test"])
+            return frame.with_columns(key=pl.struct(*keys))
+
+        return keyed(wanted).join(keyed(stored).drop(*texts), "key").drop("key", "test")
+
+
+def _require_extra(extra: str) -> None:
+    if not all(find_spec(module) for module in {*_EXTRAS["audio"], *_EXTRAS[extra]}):
+        need = "Measuring audio" if extra == "audio" else "--wav2vec runs on PyTorch, so it"
+        raise VoicerankError(
+            f'{need} needs the {extra} extra. In voicerank\'s folder, run: pip install ".[{extra}]" '
+            f"(or: uv sync --extra {extra})."
+        )

@@ -1,0 +1,75 @@
+"""The listeners' verdicts that machine scores are held against: votes and ratings, with unlike ones kept apart."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from voicerank.analytics.bradley_terry import CENTRE
+from voicerank.analytics.leaderboard import Settings, rank
+from voicerank.analytics.mos import mean_scores
+from voicerank.errors import NoData
+from voicerank.questions.rating_rows import ratings_of, whole_clips_of
+from voicerank.warehouse.rows import Rows, filter_fields, select_rows
+from voicerank.warehouse.slices import Slice
+from voicerank.wording import listed, spoken
+
+_ONLY_OF_MEASURES = ("system", "measure", "value", "segment_start", "clip", "fingerprint")
+_GOOD_SHARE_OF_SCALE = 0.75
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    name: str
+    """ "votes" or "MOS", with its arena, scale or axis where the study has several."""
+    rows: Rows
+    systems: pl.DataFrame
+    """Each `system` with its `human` rating or MOS, and whether it is `liked`."""
+
+    @property
+    def is_votes(self) -> bool:
+        return self.rows.kind == "votes"
+
+    def clips(self) -> pl.DataFrame:
+        """Each rated clip with its `human` mean; or each decisive vote, as the `system` that beat the `loser`."""
+        if not self.is_votes:
+            mean = "select system, sentence, test, avg(score) as human from rows group by all order by all"
+            return self.rows.query(mean, ["system", "sentence", "test", "score"])
+        return self.rows.query(
+            """select if(outcome = 'a', system_a, system_b) as system, if(outcome = 'a', system_b, system_a) as loser,
+                sentence, test, coalesce(rater_code, 0) as rater, sentence_code as heard
+            from rows where outcome in ('a', 'b') and sentence_code is not null""",
+            ["system_a", "system_b", "outcome", "sentence", "test", "rater_code", "sentence_code"],
+        )
+
+
+def panels_for(measures: Rows) -> tuple[list[Panel], list[str]]:
+    """People's answers under the same filters as these machine scores, and notes on filters that cannot apply."""
+    panels, notes = [], []
+    where = {field: values for field, values in measures.slice.where if field not in _ONLY_OF_MEASURES}
+    for kind in ("votes", "ratings"):
+        known = filter_fields(measures.snapshot, kind)
+        shared = {field: values for field, values in where.items() if field in known}
+        try:
+            rows = select_rows(measures.snapshot, kind, Slice.of(shared)).narrowed("judge_kind", "human")
+        except NoData:
+            continue
+        if lacking := [spoken(field) for field in where if field not in known]:
+            notes.append(f"The {kind} have no {listed(lacking)}, so their systems are judged on all of them.")
+        for labels, part in (rows if kind == "votes" else whole_clips_of(rows)[0]).parts():
+            if not part.query("select 1 from rows limit 1", []).is_empty():
+                name = ("votes" if kind == "votes" else "MOS") + (f" ({', '.join(labels.values())})" if labels else "")
+                panels.append(Panel(name, part, _by_votes(part) if kind == "votes" else _by_ratings(part)))
+    return panels, notes
+
+
+def _by_votes(rows: Rows) -> pl.DataFrame:
+    """Nothing compares across groups that never met, so the largest serves."""
+    board = rank(rows.votes(), Settings()).table().filter(pl.col("group") == pl.col("group").mode().min())
+    return board.select("system", human="rating", liked=pl.col("rating") >= CENTRE - 1e-9)
+
+
+def _by_ratings(rows: Rows) -> pl.DataFrame:
+    means = mean_scores(ratings_of(rows))
+    (low, high), mos = means.scale, means.mos
+    liked = (mos >= low + _GOOD_SHARE_OF_SCALE * (high - low)) | (mos >= max(mos.mean() - 1e-9, (low + high) / 2))
+    return pl.DataFrame({"system": means.systems, "human": mos, "liked": liked})

@@ -1,0 +1,163 @@
+"""What do programs make of each system's audio?"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Unpack
+
+import polars as pl
+
+from voicerank.analytics.measure_summary import summarise
+from voicerank.analytics.measures import describe, in_order
+from voicerank.answer import Answer, stacked
+from voicerank.errors import NoData
+from voicerank.questions.base import By, Filters, StudyBase
+from voicerank.questions.measure_wording import MACHINE, clock, fault_notes, named
+from voicerank.warehouse.rows import Rows, stored_value
+from voicerank.wording import counted, listed
+
+if TYPE_CHECKING:
+    from voicerank.answer import Chart
+
+_SPEAKER, _CHANGE = "speaker_similarity", "voice_change_at"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Measures(Answer):
+    measure: str
+    """The one that the headline and the chart are about."""
+    parts: tuple[str, ...]
+    """The columns that `by` added."""
+    palette: tuple[str, ...]
+
+    def chart(self) -> Chart:
+        """Each system's mean with its interval."""
+        from voicerank.charts.measures import mean_plot
+
+        return mean_plot(self)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class MeasureSegments(Answer):
+    measure: str
+    palette: tuple[str, ...]
+
+    def chart(self) -> Chart:
+        """A line for each recording."""
+        from voicerank.charts.measures import segment_plot
+
+        return segment_plot(self)
+
+
+class MeasureQuestions(StudyBase):
+    def measure_names(self, *, segments: bool = False, **filters: Unpack[Filters]) -> list[str]:
+        """The machine measures that the study holds; with `segments`, those taken along long recordings."""
+        condition = "segment_start is not null" if segments else "true"
+        found = self._rows("measures", **filters).query(
+            f"select distinct measure from rows where {condition}", ["measure", "segment_start"]
+        )
+        return in_order(set(found["measure"]))
+
+    def measures(self, measure: str | None = None, *, by: By = None, **filters: Unpack[Filters]) -> Measures:
+        """Each system's mean on every machine measure, or on one, with its 95% interval.
+
+        `faulty` is the share of its clips outside the limits of a measure that has some, such as clipping.
+        """
+        self._require_owner()
+        rows = _of_measure(self._rows("measures", **filters), measure)
+        parts = [(labels, clip_scores(part)) for labels, part in self._parts(rows, by)]
+        summaries = [(labels, summarise(scores).drop("spread")) for labels, scores in parts]
+        table, scores = stacked(summaries), pl.concat(scores for _, scores in parts)
+        first = in_order(set(scores["measure"]))[0]
+        return Measures(
+            table=table,
+            headline=_who_leads(first, summaries[0][1].filter(measure=first)) if len(parts) == 1 else "",
+            notes=(*fault_notes(scores), "The 95% intervals allow for the choice of sentences.", MACHINE),
+            rows=rows,
+            measure=first,
+            parts=tuple(table.columns[: len(parts[0][0])]),
+            palette=tuple(self.system_names()),
+        )
+
+    def measure_segments(self, measure: str | None = None, **filters: Unpack[Filters]) -> MeasureSegments:
+        """One machine measure along each long recording: by default the voice's similarity to the opening."""
+        self._require_owner()
+        rows, held = self._rows("measures", **filters), self.measure_names(segments=True, **filters)
+        if not held:
+            raise NoData("No long recording was scored here. `voicerank measure` scores those in segments.")
+        chosen = _SPEAKER if _SPEAKER in held else held[0]
+        chosen = chosen if measure is None else stored_value(rows.snapshot, "measures", "measure", measure)
+        if chosen not in held:
+            raise NoData(f"{chosen} was not taken by segment here. These were: {', '.join(held)}.")
+        columns = ["system", "sentence", "segment_start", "measure", "value"]
+        picked = rows.narrowed("measure", chosen)
+        table = picked.query("from rows where segment_start is not null order by all", columns)
+        if chosen == _SPEAKER:
+            changes = rows.narrowed("measure", _CHANGE).select("system", "sentence", "value")
+            headline = _voice_changes(table, changes)
+        else:
+            headline = _worst_segment(table, chosen)
+        return MeasureSegments(
+            table=table,
+            headline=headline,
+            notes=(MACHINE,),
+            rows=picked,
+            measure=chosen,
+            palette=tuple(self.system_names()),
+        )
+
+
+def clip_scores(rows: Rows) -> pl.DataFrame:
+    """A row for each clip and measure. Where a tool scored only the segments, their mean stands for the clip."""
+    keys = ["system", "sentence", "sentence_code", "test", "measure"]
+    value = "coalesce(avg(value) filter (segment_start is null), avg(value)) as value"
+    return rows.query(
+        f"select {', '.join(keys)}, {value} from rows group by all order by all", [*keys, "value", "segment_start"]
+    )
+
+
+def _of_measure(rows: Rows, measure: str | None) -> Rows:
+    if measure is None:
+        return rows
+    return rows.narrowed("measure", stored_value(rows.snapshot, "measures", "measure", measure))
+
+
+def _who_leads(name: str, systems: pl.DataFrame) -> str:
+    meaning, first, last = describe(name), systems.row(0, named=True), systems.row(-1, named=True)
+    best, worst = (f"{row['mean']:{meaning.format}}" for row in (first, last))
+    if systems.height == 1 or best == worst:
+        who = first["system"] if systems.height == 1 else "Every system"
+        return f"{who} averages {best} on {named(name)}, a machine score."
+    if not meaning.better:
+        return f"{meaning.title}, a machine score, runs from {worst} ({last['system']}) to {best} ({first['system']})."
+    behind = pl.col("high") < first["low"] if meaning.better > 0 else pl.col("low") > first["high"]
+    close = systems["system"] if first["low"] is None else systems.filter(~behind.fill_null(False))["system"]
+    if len(close) > 1:
+        return f"On {named(name)}, a machine score, {listed(close)} are too close to call at the top."
+    return f"On {named(name)}, a machine score, {first['system']} does best, at {best}."
+
+
+def _voice_changes(segments: pl.DataFrame, changes: pl.DataFrame) -> str:
+    recordings = counted(segments.n_unique(["system", "sentence"]), "long recording")
+    limit = describe(_SPEAKER).sound
+    assert limit is not None
+    # Another tool's similarities come without the moment, so the segment's start stands in.
+    first = segments.filter(pl.col("value") < limit[0]).unique(["system", "sentence"], keep="first")
+    found = first.join(changes, ["system", "sentence"], how="left").sort("system", "sentence")
+    moments = found.select("system", "sentence", pl.coalesce("value_right", "segment_start")).rows()
+    if not moments:
+        return f"The speaker model hears no change of voice in {recordings}."
+    places = [f"{system}/{sentence} at {clock(at)}" for system, sentence, at in moments]
+    return f"The speaker model hears the voice change in {len(places):,} of {recordings}: {listed(places, 4)}."
+
+
+def _worst_segment(segments: pl.DataFrame, name: str) -> str:
+    meaning = describe(name)
+    system, sentence, start, _, value = segments.sort("value", descending=meaning.better < 0, maintain_order=True).row(
+        0
+    )
+    return (
+        f"{meaning.title}, a machine score, is {'highest' if meaning.better < 0 else 'lowest'} in "
+        f"{system}/{sentence} from {clock(start)}: {value:{meaning.format}}, "
+        f"where the median segment has {segments.select(pl.median('value')).item():{meaning.format}}."
+    )
