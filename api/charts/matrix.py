@@ -12,7 +12,12 @@ _NUMBERED_UP_TO = 10
 
 
 def system_matrix(
-    table: pl.DataFrame, order: Sequence[str], colour: alt.Color, value: str, format: str
+    table: pl.DataFrame,
+    order: Sequence[str],
+    colour: alt.Color,
+    value: str,
+    format: str,
+    more: Sequence[alt.Tooltip] = (),
 ) -> alt.LayerChart:
     """Cells of `system` against `opponent`, for the first `MOST_SYSTEMS` of `order`. Use a light colour scale."""
     shown = list(order[:MOST_SYSTEMS])
@@ -22,7 +27,7 @@ def system_matrix(
     base = alt.Chart().encode(
         y=names_axis().scale(domain=shown),
         x=alt.X("opponent:N", title=None, scale=alt.Scale(domain=shown), axis=across),
-        tooltip=["system:N", "opponent:N", alt.Tooltip(f"{value}:Q", format=format)],
+        tooltip=["system:N", "opponent:N", alt.Tooltip(f"{value}:Q", format=format), *more],
     )
     layers = [base.mark_rect(cornerRadius=2).encode(color=colour.legend(None) if few else colour)]
     if few:

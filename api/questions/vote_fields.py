@@ -1,5 +1,7 @@
 """Fields of votes as arrays, in the order of `Rows.votes`."""
 
+from typing import Any
+
 import numpy as np
 import polars as pl
 
@@ -21,3 +23,10 @@ def first_played(rows: Rows) -> Ints:
     order = "case first_played when 'a' then 1 when 'b' then -1 else 0 end::tinyint"
     found = rows.query(f"select {order} from rows order by row_id", ["first_played", "row_id"])
     return found.to_series().to_numpy().astype(np.int8, copy=False)
+
+
+def rows_by_value(column: pl.Series) -> dict[Any, Ints]:
+    """The positions at which each value stands, in the order of the values. Empty cells are left out."""
+    found = column.rename("value").to_frame().with_row_index("row").drop_nulls().group_by("value").agg("row")
+    values, rows = found.sort("value")
+    return {value: positions.to_numpy() for value, positions in zip(values, rows, strict=True)}

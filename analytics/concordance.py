@@ -1,0 +1,74 @@
+"""How far two rankings agree, and how far votes on the same clips do."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from voicerank.analytics.arrays import Bools, Floats
+from voicerank.analytics.votes import SCORE_OF_A, Votes
+
+
+@dataclass(frozen=True)
+class Matches:
+    """Of every two votes that different raters cast on the same sentence and pair of systems."""
+
+    couples: int
+    share: float
+    """That gave the same answer: one system, the other, or a tie of any kind."""
+    by_chance: float
+
+    @property
+    def kappa(self) -> float | None:
+        """1 for full agreement, 0 for that of chance."""
+        return (self.share - self.by_chance) / (1 - self.by_chance) if self.by_chance < 1 else None
+
+
+def spearman(first: Floats, second: Floats) -> float | None:
+    ranks = [pl.Series(values.round(6)).rank().to_numpy() for values in (first, second)]
+    return float(np.corrcoef(ranks)[0, 1]) if len(first) > 1 and all(np.ptp(r) for r in ranks) else None
+
+
+def ahead(rating: Floats) -> Bools:
+    """Whether the row is rated above the column."""
+    above: Bools = rating[:, None] - rating[None, :] > 1e-6
+    return above
+
+
+def matches(first: Votes, second: Votes | None = None) -> Matches | None:
+    """Between two sets of votes over the same systems, or within one. None when no clips were judged twice."""
+    ours = _answers(first)
+    theirs = ours if second is None else _answers(second)
+    every = _couples(ours, theirs, [])
+    if second is None:
+        # A vote that names no rater is still no second opinion on itself.
+        every -= np.diag(np.bincount(ours.filter(rater=0)["answer"], minlength=3))
+    table = every - _couples(ours.filter(pl.col("rater") > 0), theirs, ["rater"])
+    if not (total := table.sum()):
+        return None
+    # Which system of a pair is called the first is arbitrary, so by chance each wins half the decisive votes.
+    ties = table[1].sum() / total, table[:, 1].sum() / total
+    by_chance = ties[0] * ties[1] + (1 - ties[0]) * (1 - ties[1]) / 2
+    return Matches(round(total / (2 if second is None else 1)), float(np.trace(table) / total), float(by_chance))
+
+
+def _answers(votes: Votes) -> pl.DataFrame:
+    """The answer is 0, 1 or 2: twice the score of the system with the lower code."""
+    score, size = 2 * SCORE_OF_A[votes.outcome], len(votes.systems)
+    pair = np.minimum(votes.a, votes.b).astype(np.int64) * size + np.maximum(votes.a, votes.b)
+    columns = {
+        "clips": votes.sentence.astype(np.int64) * size**2 + pair,
+        "rater": votes.rater.astype(np.int64),
+        "answer": np.where(votes.a < votes.b, score, 2 - score).astype(np.int64),
+    }
+    return pl.DataFrame(columns).filter(votes.sentence > 0)
+
+
+def _couples(ours: pl.DataFrame, theirs: pl.DataFrame, sharing: list[str]) -> Floats:
+    """By our answer and theirs, the couples of votes that share the clips and the `sharing` columns."""
+    keys = ["clips", *sharing]
+    left, right = (side.group_by(*keys, "answer").len() for side in (ours, theirs))
+    joined, table = left.join(right, on=keys), np.zeros((3, 3))
+    products = joined["len"].cast(pl.Float64) * joined["len_right"]
+    np.add.at(table, (joined["answer"].to_numpy(), joined["answer_right"].to_numpy()), products.to_numpy())
+    return table

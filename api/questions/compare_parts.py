@@ -1,0 +1,126 @@
+"""On which axes, and in which slices, is one system behind another?"""
+
+from collections.abc import Sequence
+from typing import Unpack
+
+import polars as pl
+
+from voicerank.analytics.comparison import BETTER, DEFAULT_MARGIN, WORSE, Gap, check_points, gap_between
+from voicerank.analytics.leaderboard import rank
+from voicerank.analytics.votes import Votes
+from voicerank.answer import stacked
+from voicerank.errors import NoData, VoicerankError
+from voicerank.questions import board_wording
+from voicerank.questions.base import By, Filters
+from voicerank.questions.compare import GAP_COLUMNS, CompareQuestions, Gaps, gap_row
+from voicerank.questions.parts import name_of, setting_of
+from voicerank.questions.vote_fields import rows_by_value
+from voicerank.warehouse.rows import MOST_PARTS, Rows, stored_field
+from voicerank.wording import counted, listed, spoken, titled
+
+USUAL_SLICES = ("language", "domain", "input_type", "accent", "voice_gender")
+
+_Found = tuple[dict[str, str], dict[str, str], Gap]
+"""The labels of a part, those of an axis or a slice in it, and the gap there."""
+
+
+class ComparePartsQuestions(CompareQuestions):
+    def compare_axes(
+        self, a: str, b: str, *, by: By = None, margin: float = DEFAULT_MARGIN, **filters: Unpack[Filters]
+    ) -> Gaps:
+        """The gap between `a` and `b` on each axis, with intervals that allow for the number of axes."""
+        check_points(margin)
+        rows, pair, axes = self._rows("votes", **filters), self._two_systems(a, b), self.axis_names()
+        found = [
+            (labels, {"axis": axis}, gap)
+            for labels, part in self._parts(rows, by)
+            for axis in axes
+            if (gap := _gap(part.votes(axis), pair))
+        ]
+        names = [name_of({**labels, "#": spoken(own["axis"])}) for labels, own, _ in found]
+        return _answer(found, names, rows, pair, margin, ("on", "axis", "axes"))
+
+    def compare_slices(
+        self,
+        a: str,
+        b: str,
+        *,
+        fields: str | Sequence[str] | None = None,
+        by: By = None,
+        margin: float = DEFAULT_MARGIN,
+        **filters: Unpack[Filters],
+    ) -> Gaps:
+        """The gap between `a` and `b` in each slice, lowest first. Where the verdict is `worse`, `a` regresses.
+
+        Each value of each of the `fields` is a slice: by default language, domain, input type, accent and voice
+        gender. The intervals allow for the number of slices, so that chance alone lists a regression in few studies.
+        """
+        check_points(margin)
+        rows, pair = self._rows("votes", **filters), self._two_systems(a, b)
+        chosen = [fields] if isinstance(fields, str) else fields or [f for f in USUAL_SLICES if f in self.fields()]
+        stored = list(dict.fromkeys(stored_field(rows.snapshot, "votes", name, self._visible) for name in chosen))
+        if not stored:
+            raise NoData("These votes have no language, domain, input type or accent. Name a field with --field.")
+        found: list[_Found] = []
+        for labels, part in self._parts(rows, by):
+            votes = part.votes().without_absent_systems()
+            for column in part.select(*stored):
+                if (values := column.n_unique()) > MOST_PARTS:
+                    raise VoicerankError(f"{column.name} has over {MOST_PARTS:,} values: too many to answer for.")
+                for value, places in rows_by_value(column).items() if values > 1 else ():
+                    if gap := _gap(votes.take(places), pair):
+                        found.append((labels, {"field": column.name, "value": str(value)}, gap))
+        found.sort(key=lambda entry: (entry[2].among(len(found)).verdict(margin) != WORSE, entry[2].points))
+        names = [name_of({**labels, "#": _slice_name(**own)}) for labels, own, _ in found]
+        return _answer(found, names, rows, pair, margin, ("in", "slice", "slices"))
+
+
+def _gap(votes: Votes, pair: tuple[str, str]) -> Gap | None:
+    votes = votes.without_absent_systems()
+    return gap_between(rank(votes), *pair) if set(pair) <= set(votes.systems) else None
+
+
+def _slice_name(field: str, value: str) -> str:
+    return value if field == "language" else f"{value} ({spoken(field)})"
+
+
+def _answer(
+    found: Sequence[_Found],
+    names: Sequence[str],
+    rows: Rows,
+    pair: tuple[str, str],
+    margin: float,
+    words: tuple[str, str, str],
+) -> Gaps:
+    preposition, noun, nouns = words
+    if not found:
+        raise NoData(f"There is no {noun} here {preposition} which votes connect {pair[0]} and {pair[1]}.")
+    table = stacked(
+        (labels, stacked([(own, pl.DataFrame([gap_row(gap.among(len(found)), margin)], schema=GAP_COLUMNS))]))
+        for labels, own, gap in found
+    )
+    behind, ahead = (
+        [name for name, verdict in zip(names, table["verdict"], strict=True) if verdict == wanted]
+        for wanted in (WORSE, BETTER)
+    )
+    total = counted(1, noun) if len(found) == 1 else f"{len(found):,} {nouns}"
+    lead = f"{preposition} {listed(ahead) if len(ahead) <= 3 else f'{len(ahead):,} of {total}'}"
+    if behind:
+        said = f"is clearly behind {pair[1]} {preposition} {listed(behind)}" + (f", and ahead {lead}" if ahead else "")
+    elif ahead:
+        said = f"is clearly ahead of {pair[1]} {lead}, and behind {preposition} none"
+    else:
+        said = f"is neither clearly behind {pair[1]} nor ahead {preposition} any {noun}, out of {len(found):,}"
+    return Gaps(
+        table=table,
+        headline=f"{setting_of(rows)}{pair[0]} {said}.",
+        notes=(
+            board_wording.allowance(max((gap.board for *_, gap in found), key=lambda b: b.votes.sum()).uncertainty),
+            f"They are widened for looking at {total}, so that all of them hold together 95% of the time. "
+            f"{titled(nouns)} {preposition} which votes do not connect the two are left out.",
+        ),
+        rows=rows,
+        systems=pair,
+        margin=margin,
+        row_names=tuple(names),
+    )

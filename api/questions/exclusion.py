@@ -1,0 +1,130 @@
+"""What would leaving out these raters change, and who has been left out?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Unpack
+
+import numpy as np
+import polars as pl
+
+from voicerank.analytics.leaderboard import Board, rank
+from voicerank.analytics.robustness import Shift, placed, shift
+from voicerank.answer import Answer, stacked
+from voicerank.errors import VoicerankError, unknown
+from voicerank.questions.base import By, Filters, StudyBase
+from voicerank.questions.parts import joint_headline, opened
+from voicerank.warehouse.edits import set_raters_excluded
+from voicerank.wording import counted, listed
+
+Rater = str | tuple[str, str | None]
+"""An id, or an id and its test."""
+_NO_BOARD = "There are no votes here, so no leaderboard changes."
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class ExcludedRaters(Answer):
+    def active(self, test: str | None = None) -> list[tuple[str, str | None]]:
+        """Each rater who is excluded now, with their test."""
+        now = self.table.filter(pl.col("restored_at").is_null()).select("rater", "test").rows()
+        return [(rater, held) for rater, held in now if test in (None, held)]
+
+
+class ExclusionQuestions(StudyBase):
+    def exclusion_preview(
+        self, raters: str | Sequence[Rater], *, test: str | None = None, by: By = None, **filters: Unpack[Filters]
+    ) -> Answer:
+        """The board before and after leaving out these raters. Nothing is changed: `exclude_raters` does that.
+
+        `test` is needed for an id that several tests use; a rater may also be given as (id, test).
+        """
+        self._require_owner()
+        given = [raters] if isinstance(raters, str) else raters
+        codes = self._rater_codes([(rater, test) if isinstance(rater, str) else rater for rater in given])
+        if not self.has("votes"):
+            return Answer(table=pl.DataFrame(), headline=_NO_BOARD)
+        rows = self._rows("votes", **filters)
+        tables, headlines = [], []
+        for labels, part in self._parts(rows, by):
+            if not len(votes := part.votes()):
+                continue
+            kept = ~np.isin(votes.rater, codes)
+            before, after = rank(votes), rank(votes.take(kept)) if kept.any() else None
+            effect = describe(shift(before, after)) if after else "no vote is left"
+            tables.append((labels, _side_by_side(before, after)))
+            headlines.append(opened(part, f"without {counted(int((~kept).sum()), 'vote')}, {effect}."))
+        if not tables:
+            return Answer(table=pl.DataFrame(), headline=_NO_BOARD)
+        return Answer(table=stacked(tables), headline=joint_headline(headlines), rows=rows)
+
+    def exclude_each(self, raters: Sequence[tuple[str, str | None]], *, note: str = "") -> None:
+        """Like `exclude_raters`, for raters of several tests, each given as (id, test). All or none are excluded."""
+        self._set_each(raters, True, note)
+
+    def restore_each(self, raters: Sequence[tuple[str, str | None]]) -> None:
+        """Like `restore_raters`, for (id, test) pairs. A rater who is not excluded is an error."""
+        active = self.excluded_raters().active()
+        known = {*active, *((rater, None) for rater, _ in active)}
+        if absent := [rater for rater, test in raters if (rater, test) not in known]:
+            raise VoicerankError(f"Not excluded: {listed(absent)}. See who is with: voicerank excluded-raters")
+        self._set_each(raters, False, "")
+
+    def excluded_raters(self) -> ExcludedRaters:
+        """Every exclusion of a rater, the latest first. One that was taken back has `restored_at`."""
+        self._require_owner()
+        table = self._snapshot().query("from rater_exclusions order by excluded_at desc, rater")
+        active = table["restored_at"].null_count()
+        headline = f"{counted(active, 'rater')} {'is' if active == 1 else 'are'}" if active else "No rater is"
+        return ExcludedRaters(table=table, headline=f"{headline} excluded.", is_simulated=self.simulated)
+
+    def _set_each(self, raters: Sequence[tuple[str, str | None]], excluded: bool, note: str) -> None:
+        self._require_owner()
+        if raters:
+            with self._workspace.writing() as connection:
+                for rater, test in raters:
+                    set_raters_excluded(connection, [rater], test, excluded, note)
+
+    def _rater_codes(self, raters: Sequence[tuple[str, str | None]]) -> list[int]:
+        stored = self._snapshot().query("select name, test, code from store.rater_names")
+        known = stored.filter(pl.col("name").is_in([rater for rater, _ in raters])).rows_by_key("name")
+        codes = []
+        for rater, test in raters:
+            found = [(held, code) for held, code in known.get(rater, ()) if test in (None, held)]
+            if not found:
+                raise unknown("rater", rater, stored["name"].head(10_000))
+            if len(tests := [held for held, _ in found if held is not None]) > 1:
+                raise VoicerankError(f'The tests {listed(tests)} each have a rater "{rater}". Name one with --test.')
+            codes += [code for _, code in found]
+        return codes
+
+
+def describe(found: Shift) -> str:
+    """What happens to the order, as a clause."""
+    if found.overturned:
+        said = listed((f"{below} overtakes {above}" for above, below in found.overturned), 3)
+    elif found.swapped:
+        said = close_swaps(found.swapped)
+    else:
+        said = "the order stays the same"
+    if found.lost:
+        said = f"no vote is left for {listed(found.lost)}; among the rest, {said}"
+    return said if found.largest_change is None else f"{said}; the largest move is {found.largest_change:.1f} points"
+
+
+def close_swaps(pairs: Sequence[tuple[str, str]]) -> str:
+    which = " and ".join(pairs[0]) if len(pairs) == 1 else f"{len(pairs):,} pairs of systems"
+    return f"the only change in order is between {which}, which are too close to call anyway"
+
+
+def _side_by_side(before: Board, after: Board | None) -> pl.DataFrame:
+    columns = ("system", "rating", "place", "votes")
+    later = placed(after).select(columns) if after else placed(before).select(columns).clear()
+    return (
+        placed(before)
+        .join(later, on="system", how="left", suffix="_after", maintain_order="left")
+        .select(
+            *("system", "rating", "rating_after"),
+            (pl.col("rating_after") - pl.col("rating")).alias("change"),
+            *("place", "place_after"),
+            (pl.col("votes") - pl.col("votes_after").fill_null(0)).alias("votes_removed"),
+        )
+    )
