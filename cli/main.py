@@ -1,5 +1,6 @@
 """The `voicerank` program. Command modules import nothing heavy until a command runs."""
 
+import gc
 import importlib
 import os
 import sys
@@ -46,6 +47,8 @@ def _before_any_command(
 def main() -> None:
     # The matrices are small: BLAS threads cost more to start than they save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing the libraries makes many objects and little garbage, so frequent collections only delay it.
+    gc.set_threshold(200_000)
     try:
         app(prog_name="voicerank")
     except VoicerankError as error:

@@ -36,6 +36,8 @@ _CONTROLS = {
     r"Say which: --value.*?sides": "Choose its meaning under What the answers mean",
     r"Say which with --date-order.*": "Choose the date order under Reading options.",
     r"Name its encoding with --encoding": "Choose its encoding under Reading options",
+    r"[Aa]dd --kind (\w+)": r"choose \1 as the kind under Reading options",
+    r"say which column is which, as in --map.*": "choose another kind there.",
     r"--skip-invalid loads": "skipping loads",
 }
 """Messages name command-line options; on the page, each is a control."""

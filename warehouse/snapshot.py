@@ -25,8 +25,8 @@ class Snapshot:
 
     def query(self, sql: str, parameters: Sequence[object] = ()) -> pl.DataFrame:
         with self._connection.cursor() as cursor:
-            table: pl.DataFrame = cursor.sql(sql, params=list(parameters) or None).pl()
-        return table
+            # Through Arrow's C interface, which spares a command the import of pyarrow.
+            return pl.DataFrame(cursor.sql(sql, params=list(parameters) or None))
 
     @cached_property
     def system_names(self) -> tuple[str, ...]:

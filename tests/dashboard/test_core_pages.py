@@ -32,7 +32,7 @@ def test_the_study_page(small_demo, part, said):
     assert said in text_of(open_page(small_demo, "study", part=part))
 
 
-@pytest.mark.parametrize("query", [{"language": "Tamul"}, {"where.site": "north"}, {"since": "spring"}])
+@pytest.mark.parametrize("query", [{"language": "Tamill"}, {"where.site": "north"}, {"since": "spring"}])
 def test_an_unknown_filter_in_the_address_never_widens_the_slice(small_demo, query):
     app = open_page(small_demo, "leaderboard", **query)
     assert not app.dataframe and any(word in text_of(app) for word in ("Unknown", "takes a date"))

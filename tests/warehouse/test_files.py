@@ -74,7 +74,7 @@ def test_another_encoding_needs_naming(study, file):
     [
         ("", "is empty"),
         (f"{HEADER}\n", "no rows"),
-        ("x,y,z\n1,2,3\n", "--map system_a=COLUMN"),
+        ("one,two,three\nX,Y,X\n", "--map system_a=COLUMN"),
         ("rater,one,other,pick\nr1,A,B,a\nr1,A,C,b\n", "no column for"),
         (f"{HEADER},outcome\nA1,B1,a,b\n", 'two columns called "outcome"'),
         (f"Title\n\n{CLEAN}\n,Birch,a\n", 'line 7, column "system_a".*blank'),

@@ -43,6 +43,11 @@ def test_anonymous_rows_that_merely_resemble_an_earlier_file_are_new(study):
     assert study.load(BASE.reverse()).added == 40
 
 
+def test_another_session_with_other_columns_is_no_repeat(study):
+    study.load(votes_of(("X", "Y", "a", 2), ("X", "Y", "b", 1), rater="r1"))
+    assert study.load(votes_of(("X", "Y", "a", 1), ("X", "Y", "tie", 1), rater="r1", sentence="s1")).added == 2
+
+
 def test_a_pair_s_id_proves_nothing(study):
     study.load(votes_of(("X", "Y", "a", 1), id=1, rater="r1"))
     assert study.load(votes_of(("X", "Y", "a", 1), id=1, rater="r2")).added == 1

@@ -31,7 +31,9 @@ class Coder:
             if field.type in ("label", "language", "kept"):
                 rows = rows.with_columns(self._respelled(rows[field.name], field.type == "kept"))
         if systems := [field.name for field in fields if field.type == "system"]:
-            codes = by_distinct(pl.concat([rows[name] for name in systems]), self._system_codes).cast(pl.Int16)
+            codes = by_distinct(
+                pl.concat([rows[name] for name in systems]), self._system_codes, commonest_first=True
+            ).cast(pl.Int16)
             for place, name in enumerate(systems):
                 given = codes.slice(place * rows.height, rows.height)
                 rows = rows.with_columns(given.alias(f"{name}_given"), self._merged(given).alias(f"{name}_code"))
@@ -48,7 +50,7 @@ class Coder:
             pairs = zip(labels.keys(distinct), distinct, strict=True)
             return pl.Series([known.setdefault(key, label) for key, label in pairs], dtype=pl.String)
 
-        return by_distinct(cells, respell)
+        return by_distinct(cells, respell, commonest_first=True)
 
     def _known_spellings(self, name: str) -> dict[str, str]:
         if name not in self._spellings:

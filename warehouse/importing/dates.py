@@ -28,7 +28,7 @@ class DateReader:
 
     def read(self, cells: pl.Series) -> pl.Series:
         """Null where a cell is not a date."""
-        moments = pl.repeat(None, len(cells), dtype=_MOMENT, eager=True)
+        moments = _none(cells)
         for parse in (_first_iso, _numbers, self._reordered, _in_words):
             if not (pending := (moments.is_null() & cells.is_not_null()).arg_true()).len():
                 break
@@ -55,13 +55,16 @@ class DateReader:
         return moments.fill_null(_in_words(iso.set(moments.is_not_null() | first.is_null(), None)))
 
 
+def _none(cells: pl.Series) -> pl.Series:
+    return pl.repeat(None, len(cells), dtype=_MOMENT, eager=True)
+
+
 def _first_iso(cells: pl.Series) -> pl.Series:
     return _iso(cells.set(~cells.str.contains(r"^\d{4}-"), None))
 
 
 def _iso(cells: pl.Series) -> pl.Series:
-    spaced = cells.str.replace("T", " ", literal=True)
-    moments = pl.repeat(None, len(cells), dtype=_MOMENT, eager=True)
+    spaced, moments = cells.str.replace("T", " ", literal=True), _none(cells)
     # Each format costs a pass, so the one that reads the first cell goes first.
     for pattern in sorted(_ISO, key=lambda pattern: _strptime(spaced.head(1), pattern).null_count()):
         if moments.null_count() > spaced.null_count():
@@ -71,7 +74,7 @@ def _iso(cells: pl.Series) -> pl.Series:
 
 def _strptime(cells: pl.Series, pattern: str) -> pl.Series:
     moments = cells.str.to_datetime(pattern, time_unit="us", strict=False, cache=False).dt.replace_time_zone(None)
-    return moments.set(~moments.dt.year().is_between(1900, 2200).fill_null(True), None)
+    return moments.set(~moments.is_between(datetime(1900, 1, 1), datetime(2200, 1, 1)).fill_null(True), None)
 
 
 def _numbers(cells: pl.Series) -> pl.Series:

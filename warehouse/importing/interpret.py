@@ -12,7 +12,7 @@ from voicerank.errors import VoicerankError
 from voicerank.warehouse import labels
 from voicerank.warehouse.importing import cells, outcomes
 from voicerank.warehouse.importing.dates import DateReader
-from voicerank.warehouse.importing.distinct import by_distinct
+from voicerank.warehouse.importing.distinct import Convert, by_distinct, conversions
 from voicerank.warehouse.importing.layout import Layout
 from voicerank.warehouse.importing.options import MOST_CELL_BYTES, MOST_ROWS, Options
 from voicerank.warehouse.importing.table import BATCH_ROWS, OVERFLOW
@@ -93,20 +93,28 @@ class Interpreter:
                 for bad, flag in ((meaning.is_null(), False), (contested, True))
             )
             return [meaning.cast(pl.Enum(OUTCOMES), strict=False).alias(name)], found
-        values = by_distinct(given, lambda distinct: self._convert(field, distinct))
-        columns, found = [values], pl.DataFrame(schema=PROBLEM)
-        if field.type in ("number", "flag", "time", "choice") and values.null_count() > given.null_count():
-            bad = values.is_null() & by_distinct(given, _stated).is_not_null()
-            found = self._problems(named, name, bad, lambda cell: cells.expected(field, cell))
+        converts: dict[str, Convert] = {name: partial(self._convert, field)}
         if field.type == "language" and "language_tag" not in named.columns:
-            tags = by_distinct(given, lambda distinct: cells.languages(_stated(distinct), 1))
-            columns.append(tags.alias("language_tag"))
+            converts["language_tag"] = lambda distinct: cells.languages(_stated(distinct), 1)
+        columns = list(map(pl.Series.alias, conversions(given, list(converts.values())), converts))
+        found = pl.DataFrame(schema=PROBLEM)
+        if field.type in ("number", "flag", "time", "choice") and columns[0].null_count() > given.null_count():
+            bad = columns[0].is_null() & by_distinct(given, partial(self._answered, field)).is_not_null()
+            found = self._problems(named, name, bad, lambda cell: cells.expected(field, cell))
         return columns, found
 
+    def _answered(self, field: Field, distinct: pl.Series) -> pl.Series:
+        return _stated(self._as_explained(field, distinct))
+
+    def _as_explained(self, field: Field, distinct: pl.Series) -> pl.Series:
+        """With --value applied, for a kind whose answer is a score or a verdict."""
+        if not (self._explained and field.name in _MAY_BE_BLANK):
+            return distinct
+        meant = labels.keys(distinct).replace_strict(self._explained, default=None, return_dtype=pl.String)
+        return meant.replace(outcomes.BLANK, "").fill_null(distinct)
+
     def _convert(self, field: Field, distinct: pl.Series) -> pl.Series:
-        if self._explained and field.name in _MAY_BE_BLANK:
-            meant = labels.keys(distinct).replace_strict(self._explained, default=None, return_dtype=pl.String)
-            distinct = meant.replace(outcomes.BLANK, "").fill_null(distinct)
+        distinct = self._as_explained(field, distinct)
         match field.type:
             case "number":
                 return cells.numbers(_stated(distinct), whole=field.name in _WHOLE_NUMBERS)
@@ -142,9 +150,14 @@ class Interpreter:
         values = rows.get_column(name, default=pl.Series([""] * rows.height)).fill_null("").str.strip_chars()
         if not isinstance(problem, str):
             texts = by_distinct(values, lambda distinct: pl.Series([problem(cell) for cell in distinct]))
+        column, given = pl.lit(self._column(name)), self._layout.table.sample.columns
+        if name in self._layout.columns and self._column(name) not in given:
+            # A wide sheet's scores were stacked, and the field that came with them holds each one's header.
+            stacked = [f for f in ("axis", "system") if f in rows.columns and self._column(f) not in given]
+            column = pl.col(stacked[0]) if stacked else column
         return rows.select(
             LINE,
-            column_name=pl.lit(self._column(name)),
+            column_name=column,
             value=values,
             problem=pl.lit(problem) if isinstance(problem, str) else texts,
         )
@@ -185,18 +198,20 @@ def _without_filler(batch: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     if batch.height > 1 and str(batch[1, 0]).startswith('{"ImportId"'):
         batch = batch.slice(2)
     columns = [column for column in batch.columns if column != LINE]
-    # Only rows whose first cell is blank or spells the header can be filler, which spares a look at the rest.
-    first = by_distinct(batch[columns[0]], lambda distinct: _is_filler(distinct, columns[0])).fill_null(True)
+    # Only rows in which one cell is blank or spells its header can be filler, which spares a look at the rest.
+    needed = [layout.columns[name] for name in layout.form.needs if layout.columns.get(name) in columns]
+    probe = (needed or columns)[-1]
+    distinct = batch[probe].unique()
+    first = batch[probe].is_in(distinct.filter(_is_filler(distinct, probe)).implode()).fill_null(True)
     if not first.any():
         return batch
     suspects = batch.filter(first)
     blank = suspects.select(pl.all_horizontal(labels.tidy(suspects[column]).is_null() for column in columns))
-    needed = [layout.columns[name] for name in layout.form.needs if layout.columns.get(name) in columns]
     is_header = [_is_filler(suspects[c], c) & labels.tidy(suspects[c]).is_not_null() for c in needed]
     filler = blank.to_series() | (pl.select(pl.all_horizontal(is_header)).to_series() if len(needed) > 1 else False)
     return batch.filter(~pl.col(LINE).is_in(suspects.filter(filler)[LINE].implode()))
 
 
 def _is_filler(cells: pl.Series, column: str) -> pl.Series:
-    letters = cells.str.to_lowercase().str.replace_all(r"[\W_]", "")
+    letters = labels.keys(cells).str.replace_all("[[:punct:] ]", "")
     return (letters == "") | (letters == column.replace("_", ""))

@@ -16,7 +16,7 @@ from voicerank.warehouse.importing.layout import Layout
 from voicerank.warehouse.kinds.fields import UNPOOLED
 
 SHORTEST_PREFIX = 20
-_ALWAYS_COMPARED = ("test", *UNPOOLED)
+_ALWAYS_COMPARED = ("test", "segment_start", *UNPOOLED)
 _NEVER_COMPARED = re.compile(r"^(column_\d+|unnamed_\d+|index|row|row_number|no|language_tag|export\w*)$")
 """Columns that change from one export of the same votes to the next."""
 _UNMATCHED_NEW = "row_id not in (select staged_id from matched)"
@@ -66,7 +66,9 @@ class Repeats:
         kind = self.layout.kind
         for imports, fields, set_fields, same_file in earlier:
             marks = [name for name in (kind.time, "rater") if name in self.filled and name in fields]
-            compared = self._compared(set(fields), set(set_fields), same_file, timed_and_named=len(marks) == 2)
+            timed = kind.time in marks and self._any(f"from staged where {kind.time}::time != time '00:00'")
+            same_fields = set(fields) == self.filled
+            compared = self._compared(set(fields), set(set_fields), same_file, timed and "rater" in marks)
             marked = " or ".join(f"{self._column(name)} is not null" for name in marks if name) or "false"
             # Two rows that both have a vote id were told apart by it.
             no_id = "vote_id is null" if "vote_id" in self.filled and "vote_id" in fields else "true"
@@ -78,8 +80,9 @@ class Repeats:
                 self._match_equal(imports, compared, gained, no_id)
             else:
                 if marks:
-                    self._match_equal(imports, compared, gained, f"({marked}) and {no_id}")
-                same_fields = set(fields) == self.filled
+                    # With other columns and no exact time, a few equal rows are chance rather than a repeat.
+                    partly = same_fields or timed
+                    self._match_equal(imports, compared, gained, f"({marked}) and {no_id}", partly)
                 self._match_prefix(imports, compared, gained, f"not ({marked}) and {no_id}", same_fields)
             if same_file:
                 self._refuse_reinterpretation(imports, set(fields), set(set_fields))
@@ -98,26 +101,36 @@ class Repeats:
         if kind.describes:
             return [self._column(name) for name in sorted(self.filled | fields)]
         names = {name for name in self.filled & fields if not _NEVER_COMPARED.match(name)}
-        if timed_and_named and self._any(f"from staged where {kind.time}::time != time '00:00'"):
+        if timed_and_named:
             names &= set(kind.by_name)
         stated = (set_fields | set(self.layout.constants)) & (self.filled | fields)
         names |= stated & self.filled & fields if same_file else stated
         names |= set(_ALWAYS_COMPARED) & (self.filled | fields)
         return [self._column(name) for name in sorted(names)]
 
-    def _match_equal(self, imports: list[int], compared: list[str], gained: list[str], eligible: str) -> None:
-        """Two equal rows in a file are two rows, so the nth of them matches the nth that is stored."""
+    def _match_equal(
+        self, imports: list[int], compared: list[str], gained: list[str], eligible: str, partly: bool = True
+    ) -> None:
+        """Two equal rows in a file are two rows, so the nth of them matches the nth that is stored.
+
+        Unless `partly`, matches count only if they cover an earlier import, or this one, whole.
+        """
         columns = ", ".join(compared)
         numbered = f'select *, row_number() over (partition by {columns} order by row_id) as "#nth"'
+        whole = """qualify count(*) over () = (select count(*) from new)
+            or count(*) over (partition by holder) = (select count(*) from old where last_import_id = holder)"""
         self.connection.execute(f"""
             insert into matched
             with new as ({numbered} from staged where {eligible} and {_UNMATCHED_NEW}),
             old as (
                 {numbered} from {self._table}
                 where last_import_id in {tuple(imports)} and {eligible} and {_UNMATCHED_OLD}
+            ),
+            alike as (
+                select new.row_id as staged_id, old.row_id as stored_id, old.last_import_id as holder from new
+                join old on new."#nth" = old."#nth" and {_equal(compared, gained)}
             )
-            select new.row_id, old.row_id from new
-            join old on new."#nth" = old."#nth" and {_equal(compared, gained)}""")
+            select staged_id, stored_id from alike {"" if partly else whole}""")
 
     def _match_prefix(
         self, imports: list[int], compared: list[str], gained: list[str], anonymous: str, same_fields: bool

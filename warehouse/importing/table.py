@@ -14,7 +14,7 @@ from voicerank.warehouse.importing.options import MOST_COLUMNS
 from voicerank.warehouse.kinds.fields import LINE
 from voicerank.warehouse.labels import snake_case
 
-BATCH_ROWS = 500_000
+BATCH_ROWS = 250_000
 SAMPLE_ROWS = 500
 OVERFLOW = "#overflow"
 """The column that holds a row's cells beyond the header."""
