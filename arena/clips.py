@@ -52,7 +52,7 @@ def read_clips(folder: str | Path) -> Clips:
     if not root.is_dir():
         raise VoicerankError(f"There is no folder at {root}. {layout}")
     try:
-        clips = tuple(clip for system in _visible(root) if system.is_dir() for clip in _clips_of(system))
+        clips = tuple(clip for system in _visible(root) if system.is_dir() for clip in clips_in(system))
     except OSError as error:
         raise VoicerankError(f"Cannot read {error.filename}: {error.strerror}.") from error
     if not clips:
@@ -103,7 +103,8 @@ def _visible(folder: Path) -> list[Path]:
     return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "__MACOSX")))
 
 
-def _clips_of(system: Path) -> Iterator[Clip]:
+def clips_in(system: Path) -> Iterator[Clip]:
+    """The clips in one system's folder."""
     found: dict[str, Path] = {}
     for path in _visible(system):
         if path.suffix.lower() in AUDIO_SUFFIXES and path.is_file():

@@ -44,7 +44,7 @@ class Voice(_Section):
     voice: Words | None = None
     voice_gender: Annotated[Words, AfterValidator(str.lower)] | None = None
     languages: tuple[Words, ...] = ()
-    """Names or tags. None means every language."""
+    """Names or tags. An empty list means every language."""
     command: Annotated[tuple[str, ...], Field(min_length=1)] | None = None
     python: Annotated[str, Field(pattern=r"^.+:\w+$")] | None = None
     url: Annotated[str, Field(pattern=r"^https?://.")] | None = None

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from voicerank.analytics.arrays import Floats
+from voicerank.analytics.arrays import Bools, Floats, Ints
 from voicerank.arena import sound
 from voicerank.arena.clips import SENTENCES_FILE, Clips, Sentence
 from voicerank.arena.config import Config, Voice
@@ -169,7 +169,7 @@ def _identity(item: Item) -> tuple[object, ...]:
     return item.sides[0].name, item.sentence, item.span
 
 
-def _least(generator: np.random.Generator, *keys: np.ndarray | Floats) -> int:
+def _least(generator: np.random.Generator, *keys: Bools | Floats | Ints) -> int:
     """The place with the least first key, then the least second, and so on; ties fall at random."""
     places = np.arange(len(keys[0]))
     for key in keys:

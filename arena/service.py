@@ -4,28 +4,27 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
-from pathlib import Path
 from typing import Self
 from weakref import WeakValueDictionary
 
 import numpy as np
 
-from voicerank.arena import sound, tasks
+from voicerank.arena import tasks
 from voicerank.arena.clips import read_clips
 from voicerank.arena.config import Config
 from voicerank.arena.course import Course
 from voicerank.arena.field import earlier_votes
 from voicerank.arena.ledger import DAY, Ledger
 from voicerank.arena.live import LiveEngines
+from voicerank.arena.playback import render
 from voicerank.arena.pools import ClipPool
 from voicerank.arena.steps import Finished, Prompt, Step
-from voicerank.arena.trials import Item, Listener, Role, Side, State, Trial
+from voicerank.arena.trials import Item, Listener, Role, State, Trial
 from voicerank.errors import VoicerankError, require_choice
 from voicerank.warehouse import folding
 from voicerank.warehouse.workspace import Workspace
 
-_LONGEST_ANSWER = 200
+LONGEST_ANSWER = 200
 _SHARE_OF_AUDIO = 0.8
 """Of the time that the clips take. The page asks for more, so an honest listener never meets this limit."""
 _SECONDS_BETWEEN_FOLDS = 0.5
@@ -55,17 +54,16 @@ class ListeningTest:
                 self._supply.recall(self._ledger.answered_items())
         self._speaking: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
         self._described: set[str | None] = set()
-        self._render = lru_cache(maxsize=64)(self._rendered)
         self._closing = threading.Event()
-        self._folder = threading.Thread(target=self._keep_folding, daemon=True)
+        self._folding = threading.Thread(target=self._keep_folding, daemon=True)
 
     def __enter__(self) -> Self:
-        self._folder.start()
+        self._folding.start()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._closing.set()
-        self._folder.join()
+        self._folding.join()
         self._ledger.close()
 
     def join(self, browser: str, link: Mapping[str, str] | None = None) -> str:
@@ -79,7 +77,7 @@ class ListeningTest:
             else:
                 rater = link.get(crowd.parameter if crowd else "participant", "").strip()
                 # A platform leaves its placeholder in the link of a preview.
-                if (crowd and not rater) or len(rater) > _LONGEST_ANSWER or not rater.isprintable() or "{" in rater:
+                if (crowd and not rater) or len(rater) > LONGEST_ANSWER or not rater.isprintable() or "{" in rater:
                     raise VoicerankError("This link has no valid participant id. Please open the one you were given.")
             return self._ledger.join(f"named {rater}" if rater else f"browser {browser}", rater, self._clock())
 
@@ -107,7 +105,10 @@ class ListeningTest:
             require_choice("language", language, asked.languages)
         for question, text in told.items():
             require_choice("question", question, asked.questions)
-            require_choice(question, text, asked.questions[question] or [text[:_LONGEST_ANSWER]])
+            if choices := asked.questions[question]:
+                require_choice("answer", text, choices)
+            elif len(text) > LONGEST_ANSWER:
+                raise VoicerankError(f"Please keep each answer to {LONGEST_ANSWER} characters.")
         with self._ledger.writing():
             person = self._ledger.listener(listener)
             if person.languages is None and (person.has_consented or not self.config.consent):
@@ -153,7 +154,7 @@ class ListeningTest:
         return asked is not None
 
     def speak(self, listener: str, text: str, language: str | None = None) -> None:
-        """In an arena: have two engines speak a text, as the listener's next trial. It waits for an open one."""
+        """In an arena: have two engines speak a text, as the next trial. Ignored while one is open."""
         text, limits = " ".join(text.replace("\0", "").split()), self.config.limits
         if not isinstance(self._supply, LiveEngines):
             raise VoicerankError("This test plays clips. Only an arena speaks a listener's text.")
@@ -181,19 +182,12 @@ class ListeningTest:
         if item is None or place not in range(len(item.sides)):
             return None
         try:
-            return self._render(item.sides)[place]
+            return render(trial, item.sides, self.config.match_loudness)[place]
         except VoicerankError as error:
             logging.getLogger("voicerank").warning("%s", error)
             with self._ledger.writing():
                 self._ledger.close_trial(trial)
             return None
-
-    def _rendered(self, sides: tuple[Side, ...]) -> list[bytes]:
-        if sides[0].tones:
-            return [sound.tones(sides[0].tones, sides[0].hertz).encode("FLAC")]
-        clear = [sound.decode(Path(side.path)) for side in sides]
-        sounds = [sound.garbled(clip) if side.garbled else clip for side, clip in zip(sides, clear, strict=True)]
-        return [clip.encode("FLAC") for clip in (sound.matched(sounds) if self.config.match_loudness else sounds)]
 
     def _admit_request(self, listener: str) -> None:
         limits, now = self.config.limits, self._clock()
@@ -226,6 +220,7 @@ class ListeningTest:
     def _keep_folding(self) -> None:
         while not self._closing.wait(_SECONDS_BETWEEN_FOLDS):
             folding.fold_if_behind(self._workspace)
+        # As a new reader, which does not rest after the last fold.
         folding.fold_if_behind(Workspace(self._workspace.folder))
 
 

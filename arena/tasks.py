@@ -103,7 +103,7 @@ def row_of(
             row |= {f"system_{letter}": side.system, f"voice_{letter}": side.voice}
             row[f"audio_{letter}"] = None if side.garbled else side.path
         row["seconds_taken"] = f"{now - trial.shown_at:.2f}"
-        row["audio_seconds"] = f"{sum(must_hear(config, item)) or sum(side.seconds for side in item.sides):.2f}"
+        row["audio_seconds"] = f"{sum(side.seconds for side in item.sides):.2f}"
         return row | {"outcome": answer, "first_played": first_played, "voted_at": moment}
     row |= {"system": item.sides[0].system, "rated_at": moment}
     if config.task == "pronunciation":

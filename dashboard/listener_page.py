@@ -8,7 +8,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
-from voicerank.arena.service import ListeningTest
+from voicerank.arena.service import LONGEST_ANSWER, ListeningTest
 from voicerank.arena.steps import Background, Consent, Finished, Prompt, Question, Reveal, ScreenedOut
 from voicerank.dashboard import ui
 from voicerank.dashboard.listener_server import COOKIE, running_test
@@ -72,7 +72,7 @@ def _background(test: ListeningTest, listener: str, asked: Background) -> None:
                 answers[question] = (
                     st.selectbox(label, choices, index=None, key=key, label_visibility="collapsed")
                     if choices
-                    else st.text_input(label, max_chars=200, key=key, label_visibility="collapsed")
+                    else st.text_input(label, max_chars=LONGEST_ANSWER, key=key, label_visibility="collapsed")
                 ) or ""
         if st.form_submit_button("Continue", type="primary"):
             test.describe(listener, languages, answers)

@@ -37,6 +37,6 @@ def send_clip(request: Request) -> Response:
 async def remember_browser(request: Request, respond: Callable[[Request], Awaitable[Response]]) -> Response:
     """In a cookie, not the URL: people pass the address on, and all who got it would be one listener."""
     response = await respond(request)
-    if COOKIE not in request.cookies and response.headers.get("content-type", "").startswith("text/html"):
+    if COOKIE not in request.cookies and "text/html" in request.headers.get("accept", ""):
         response.set_cookie(COOKIE, secrets.token_hex(16), max_age=_COOKIE_SECONDS, httponly=True)
     return response

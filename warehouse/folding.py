@@ -12,8 +12,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
+import duckdb
 import polars as pl
-from duckdb import DuckDBPyConnection
 
 from voicerank.errors import VoicerankError
 from voicerank.warehouse import journal
@@ -55,14 +55,14 @@ def fold_if_behind(workspace: Workspace) -> None:
     patience = 0 if workspace in _resting_until else _PATIENCE
     try:
         with FileLock(workspace.folder / "fold.lock", timeout=patience):
-            with FileLock(workspace.folder / "write.lock", timeout=0):
+            with workspace.lock().acquire(timeout=0):
                 pass
             fold(workspace)
         # Each fold copies the warehouse, so a stream of votes must leave time for reading it.
         rest = max(_SHORTEST_REST, time.monotonic() - started)
     except Timeout:
         rest = _SHORTEST_REST / 4
-    except (VoicerankError, OSError) as error:
+    except (VoicerankError, OSError, duckdb.Error) as error:
         logging.getLogger("voicerank").warning("The newest answers are saved, but not yet in the results: %s", error)
         rest = _REST_AFTER_FAILURE
     _resting_until[workspace] = time.monotonic() + rest
@@ -86,7 +86,7 @@ def fold(workspace: Workspace) -> None:
         connection.execute("update store.journal_mark set entry = ?", [last])
 
 
-def _worth_loading(connection: DuckDBPyConnection, entries: list[_Entry], mark: int) -> list[_Entry]:
+def _worth_loading(connection: duckdb.DuckDBPyConnection, entries: list[_Entry], mark: int) -> list[_Entry]:
     """The latest entry of each vote, unless it adds to a vote that the user has undone since."""
     late = {entry.cells["vote_id"]: entry for entry in entries if entry.amends and entry.amends <= mark}
     held = "select vote_id from store.votes where vote_id in (select unnest(?))"
@@ -95,7 +95,7 @@ def _worth_loading(connection: DuckDBPyConnection, entries: list[_Entry], mark: 
     return [entry for entry in entries if entry.number not in superseded and entry.cells.get("vote_id") not in undone]
 
 
-def _load(connection: DuckDBPyConnection, source: str, kind: str, entries: list[_Entry]) -> None:
+def _load(connection: duckdb.DuckDBPyConnection, source: str, kind: str, entries: list[_Entry]) -> None:
     from voicerank.warehouse.importing.layout import recognise
     from voicerank.warehouse.importing.load import load
     from voicerank.warehouse.importing.options import Options

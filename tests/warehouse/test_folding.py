@@ -1,5 +1,4 @@
 import pytest
-from filelock import FileLock
 from support import stored, votes_of
 
 import voicerank
@@ -46,7 +45,7 @@ def test_an_undone_vote_stays_undone_when_its_axes_arrive(study):
 
 def test_a_reader_does_not_wait_for_an_import(study):
     cast(study, "1")
-    with FileLock(study.folder / "write.lock"):
+    with Workspace(study.folder).lock():
         assert votes_seen(study) == []
     assert len(votes_seen(study)) == 1
 
