@@ -41,7 +41,11 @@ class Report:
         """The filters, as the data spells them where it can."""
         rows = self.sections[0].answer.rows
         stored = dict(rows.slice.where) if rows else {}
-        where = tuple((field, stored.get(field, values)) for field, values in self.filters.where)
+        # A section for one of several arenas has narrowed that filter, so there the user's own words stand.
+        where = tuple(
+            (field, stored[field] if len(stored.get(field, ())) == len(values) else values)
+            for field, values in self.filters.where
+        )
         return str(Slice(where, self.filters.since, self.filters.until)) or "none"
 
     @cached_property

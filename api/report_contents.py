@@ -19,26 +19,42 @@ if TYPE_CHECKING:
 
 
 def sections_of(study: Study, where: Slice, limits: Limits, grid: str | None) -> tuple[Section, ...]:
+    """Data that the filters cannot apply to is left out too, rather than shown for a wider slice."""
     sections: list[Section] = []
-    if study.has("votes") or limits.phrases or grid:
-        # Arenas and kinds of judge are never pooled, so each gets sections of its own.
-        for standing in study.leaderboard(where=where).standings:
-            part = where
-            for field, value in standing.labels.items():
-                part = part.narrowed(field, value)
-            named = ", ".join(f"{spoken(field)}: {value}" for field, value in standing.labels.items())
-            for section in _from_votes(study, part, limits, grid):
-                sections.append(replace(section, title=f"{section.title} ({named})") if named else section)
+    missing = NoData("There is nothing to report. Widen the filters, or add data with: voicerank import FILE")
+    try:
+        sections += _from_each_arena(study, where, limits, grid)
+    except NoData as error:
+        if limits.phrases or grid:
+            raise
+        missing = error if study.has("votes") else missing
     has_votes = bool(sections)
-    # Data that the filters cannot apply to is left out too, rather than shown for a wider slice.
     with suppress(NoData):
-        sections.append(make.prices_section(study.prices(where=where)))
-    if not has_votes:
-        with suppress(NoData):
-            sections.append(make.speed_section(study.throughput(where=where)))
-    if not sections:
-        raise NoData("There is nothing to report. Widen the filters, or add data with: voicerank import FILE")
-    return tuple(sections)
+        prices = study.prices(where=where)
+        # A shortlist gives the prices already, so with one this section is there for the working.
+        if not has_votes or (prices.table["price_unit"] != "1m_characters").any():
+            sections.append(make.prices_section(prices))
+    with suppress(NoData):
+        sections += [] if has_votes else [make.speed_section(study.throughput(where=where))]
+    scores = []
+    with suppress(NoData):
+        scores.append(make.mos_section(study.mos(where=where)))
+    with suppress(NoData):
+        scores.append(make.pronunciation_section(study.pronunciation(where=where)))
+    if not sections + scores:
+        raise missing
+    return tuple(sections + scores if has_votes else scores + sections)
+
+
+def _from_each_arena(study: Study, where: Slice, limits: Limits, grid: str | None) -> Iterator[Section]:
+    """Arenas and kinds of judge are never pooled, so each gets sections of its own."""
+    for standing in study.leaderboard(where=where).standings:
+        part = where
+        for field, value in standing.labels.items():
+            part = part.narrowed(field, value)
+        named = ", ".join(f"{spoken(field)}: {value}" for field, value in standing.labels.items())
+        for section in _from_votes(study, part, limits, grid):
+            yield replace(section, title=f"{section.title} ({named})") if named else section
 
 
 def _from_votes(study: Study, where: Slice, limits: Limits, grid: str | None) -> Iterator[Section]:

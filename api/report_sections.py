@@ -13,7 +13,9 @@ from voicerank.analytics.prices import dollars
 from voicerank.answer import Answer
 from voicerank.questions.axes import Axes
 from voicerank.questions.leaderboard import Leaderboard
+from voicerank.questions.mos import Mos
 from voicerank.questions.prices import Prices
+from voicerank.questions.pronunciation import Pronunciation
 from voicerank.questions.shortlist import Shortlist
 from voicerank.questions.speed import Throughput, per_second
 from voicerank.wording import counted, spoken, titled
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
 
 MOST_CHARTED = 30
 """A picture cannot break across pages, so it takes the top of a long board and the table has the rest."""
+_MOST_FIGURES = 4
+_OVERLAP = "Where two bars overlap, the order is not settled."
 Row = Mapping[str, Any]
 
 
@@ -55,8 +59,7 @@ class Section:
 def board_section(answer: Leaderboard) -> Section:
     [standing] = answer.standings
     top = replace(answer, standings=(replace(standing, table=standing.table.head(MOST_CHARTED)),))
-    guide = "Where two bars overlap, the order is not settled. 100 points more means being preferred 64% of the time."
-    guide += f" The chart shows the first {MOST_CHARTED} systems." if standing.table.height > MOST_CHARTED else ""
+    guide = f"{_OVERLAP} 100 points more means being preferred 64% of the time.{_cut_short(standing.table)}"
     numbers = {"Win rate": lambda row: f"{row['win_rate']:.1%}", "Votes": lambda row: f"{row['votes']:,}"}
     return Section("Overall board", answer, (Figure(top.chart, guide),), _board_table(standing.detailed, numbers))
 
@@ -98,6 +101,15 @@ def shortlist_section(answer: Shortlist) -> Section:
     return Section("Shortlist", answer, tuple(figures), _board_table(shown, columns) if shown.height else None)
 
 
+def mos_section(answer: Mos) -> Section:
+    counts = {"Ratings": lambda row: f"{row['ratings']:,}", "Raters": lambda row: f"{row['raters']:,}"}
+    return _scores_section("Mean opinion scores", answer, "mos", counts)
+
+
+def pronunciation_section(answer: Pronunciation) -> Section:
+    return _scores_section("Pronunciation", answer, "score", {"Coverage": lambda row: f"{row['coverage']:.0%}"})
+
+
 def prices_section(answer: Prices) -> Section:
     columns = {"System": _system, "Price": _price, "Working": lambda row: row["working"]}
     return Section("Prices", answer, table=_table(answer.table, columns))
@@ -106,6 +118,35 @@ def prices_section(answer: Prices) -> Section:
 def speed_section(answer: Throughput) -> Section:
     columns = {"System": _system, "Chars a second": _speed, "Timings": lambda row: f"{row['timings']:,}"}
     return Section("Throughput", answer, table=_table(answer.table, columns))
+
+
+def _scores_section(
+    title: str, answer: Mos | Pronunciation, score: str, further: Mapping[str, Callable[[Row], str]]
+) -> Section:
+    """A chart for each of the first few scales or axes, and one table of them all."""
+    figures, tables = [], []
+    for board in answer.sections:
+        top = replace(answer, sections=(replace(board, table=board.table.head(MOST_CHARTED)),))
+        named = "".join(f"{titled(field)}: {value}. " for field, value in board.labels.items())
+        figures.append(Figure(top.chart, named + _OVERLAP + _cut_short(board.table)))
+        tables.append(board.table.with_columns(board=pl.lit(board.name), format=pl.lit(board.format)))
+
+    def number(row: Row, column: str) -> str:
+        return "" if row[column] is None else format(row[column], row["format"] if score == "mos" else ".1%")
+
+    columns: dict[str, Callable[[Row], str]] = {"Board": lambda row: row["board"]} if len(tables) > 1 else {}
+    columns |= {
+        "System": _system,
+        "Score": lambda row: number(row, score),
+        "95% interval": lambda row: " to ".join(filter(None, [number(row, "low"), number(row, "high")])),
+        **further,
+    }
+    table = _table(pl.concat(tables, how="diagonal_relaxed"), columns)
+    return Section(title, answer, tuple(figures[:_MOST_FIGURES]), table)
+
+
+def _cut_short(table: pl.DataFrame) -> str:
+    return f" The chart shows the first {MOST_CHARTED} systems." if table.height > MOST_CHARTED else ""
 
 
 def _board_table(detailed: pl.DataFrame, further: Mapping[str, Callable[[Row], str]]) -> Table:
@@ -120,9 +161,9 @@ def _board_table(detailed: pl.DataFrame, further: Mapping[str, Callable[[Row], s
     return _table(detailed, {**columns, **further})
 
 
-def _table(frame: pl.DataFrame, columns: Mapping[str, Callable[[Row], str]], words: tuple[str, ...] = ()) -> Table:
+def _table(frame: pl.DataFrame, columns: Mapping[str, Callable[[Row], str]]) -> Table:
     rows = tuple(tuple(cell(row) for cell in columns.values()) for row in frame.iter_rows(named=True))
-    return Table(tuple(columns), rows, frozenset(["System", "Provider", "Working", *words]))
+    return Table(tuple(columns), rows, frozenset(["System", "Provider", "Working", "Board"]))
 
 
 def _mark(row: Row) -> str:

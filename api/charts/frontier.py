@@ -14,6 +14,7 @@ from voicerank.charts.offers import PRICE_TITLE, SPEED_TITLE
 from voicerank.charts.panels import panels
 from voicerank.charts.style import MUTED, system_colour
 from voicerank.errors import NoData
+from voicerank.wording import spoken
 
 if TYPE_CHECKING:
     from voicerank.answer import Chart
@@ -24,6 +25,8 @@ _SMALLEST_PLOT = (270, 300)
 """The plotting area on a phone, in pixels. Names that do not collide there do not collide anywhere."""
 _MARGIN = 0.1
 _FADED = 0.35
+_MOST_NAMED = 12
+"""Beyond this, all but the frontier and the pick are grey dots."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ def trade_off_charts(answer: Shortlist, against: TradeOff) -> Chart:
             group = {"#group": f"Group {table['group'][0]}"} if several else {}
             plots.append((offering.labels | group, _plot(table, against, answer, offering.pick)))
     if not plots:
-        raise NoData(f"No system on this board has a figure for {against.title.lower()}.")
+        raise NoData(f"No system on this board has a figure for {spoken(against.column)}.")
     return panels(plots, answer.simulated)
 
 
@@ -67,17 +70,19 @@ def _plot(table: pl.DataFrame, against: TradeOff, answer: Shortlist, pick: str |
     along = np.log(values) if logarithmic else values
     across, up = _padded(along.min(), along.max()), _padded(min(table["low"]), max(table["high"]))
     domain = np.exp(across).tolist() if logarithmic else list(across)
+    table = table.with_columns(strength=pl.when(pl.col("ruled_out").is_null()).then(1.0).otherwise(_FADED))
+    backdrop = table.clear()
+    if table.height > _MOST_NAMED:
+        matters = pl.col(against.frontier) | pl.col("system").eq_missing(pick)
+        table, backdrop, along = table.filter(matters), table.remove(matters), along[table.select(matters).to_series()]
     spots = np.column_stack([np.interp(along, across, (0, 1)), np.interp(table["rating"], up, (1, 0))])
-    first_named = np.lexsort(
-        (table["ruled_out"].is_not_null(), ~table[against.frontier], table["system"] != (pick or ""))
-    )
-    wishes = {index: against.sides[table[against.frontier][index]] for index in first_named.tolist()}
+    in_turn = np.lexsort((table["ruled_out"].is_not_null(), ~table[against.frontier], table["system"].ne_missing(pick)))
+    wishes = {index: against.sides[table[against.frontier][index]] for index in in_turn.tolist()}
     sides = place_labels(table["system"].to_list(), spots, _SMALLEST_PLOT, wishes)
     data = table.select(
-        *("system", "rating", "low", "high", against.column),
+        *("system", "rating", "low", "high", "strength", against.column),
         frontier=against.frontier,
         side=pl.Series(sides, dtype=pl.String),
-        strength=pl.when(pl.col("ruled_out").is_null()).then(1.0).otherwise(_FADED),
         solid=pl.col("status") != "provisional",
     )
     axis = alt.Axis(
@@ -88,17 +93,26 @@ def _plot(table: pl.DataFrame, against: TradeOff, answer: Shortlist, pick: str |
     ratings = alt.Scale(domain=list(up), nice=False)
     y = alt.Y("rating:Q", title="Rating", scale=ratings, axis=alt.Axis(format="d", tickCount=6))
     base = alt.Chart().encode(x=x, y=y)
+    tooltip = [
+        alt.Tooltip("system:N"),
+        alt.Tooltip("rating:Q", format=".0f"),
+        alt.Tooltip(f"{against.column}:Q", format=",.2f"),
+    ]
+    strength = alt.Opacity("strength:Q", scale=None)
     marks = base.encode(
         color=system_colour(answer.palette, table["system"].to_list()),
-        opacity=alt.Opacity("strength:Q", scale=None),
-        tooltip=["system:N", alt.Tooltip("rating:Q", format=".0f"), alt.Tooltip(f"{against.column}:Q", format=",.2f")],
+        opacity=strength,
+        tooltip=tooltip,
     )
     layers = [
         base.transform_filter("datum.frontier").mark_line(color=MUTED, strokeWidth=1.5, interpolate=against.step),  # type: ignore[arg-type]
-        marks.mark_rule(strokeWidth=2 if table.height <= 20 else 1).encode(y="low:Q", y2="high:Q"),
+        marks.mark_rule(strokeWidth=2).encode(y="low:Q", y2="high:Q"),
         marks.mark_point(size=80, strokeWidth=2),
         marks.transform_filter("datum.solid").mark_circle(size=80),
     ]
+    if backdrop.height:
+        dots = alt.Chart(backdrop.select("system", "rating", against.column, strength=0.7 * pl.col("strength")))
+        layers.insert(0, dots.mark_circle(size=36, color=MUTED).encode(opacity=strength, x=x, y=y, tooltip=tooltip))
     for side in dict.fromkeys(filter(None, sides)):
         dx, dy = SIDES[side]
         named = base.transform_filter(alt.datum.side == side).encode(text="system:N")

@@ -9,10 +9,14 @@ from voicerank.analytics.arrays import Floats
 SIDES = {
     "upper left": (-7, -11),
     "upper right": (7, -11),
+    "high left": (-3, -24),
+    "high right": (3, -24),
     "lower right": (7, 11),
     "lower left": (-7, 11),
     "right": (9, 0),
     "left": (-9, 0),
+    "low right": (3, 24),
+    "low left": (-3, 24),
 }
 """From a point to the near end of its name, in pixels."""
 _LETTER, _LINE, _RADIUS = 7, 12, 4

@@ -57,7 +57,7 @@ class Shortlist(Answer):
         """Rating against price, with the frontier; against speed where no system has a price."""
         from voicerank.charts.frontier import PRICE, SPEED, trade_off_charts
 
-        return trade_off_charts(self, PRICE if self.knows(PRICE.column) else SPEED)
+        return trade_off_charts(self, SPEED if self.knows(SPEED.column) and not self.knows(PRICE.column) else PRICE)
 
     def speed_chart(self) -> Chart:
         """Rating against throughput, with the frontier."""

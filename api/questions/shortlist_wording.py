@@ -90,7 +90,8 @@ def _advice(board: Board, offers: pl.DataFrame, choice: Choice, limits: Limits, 
         passed_over = not board.provisional[choice.pick] and board.provisional[list(choice.tied)].any()
         said += f": {'of those with enough votes, ' if passed_over else ''}{pick} rates highest{cost}"
     elif choice.cheapest is not None:
-        return f"{said}; none costs less than {board.systems[choice.cheapest]} ({dollars(prices[choice.cheapest])})."
+        lowest = f"{dollars(prices[choice.cheapest])}{unit}"
+        return f"{said}; none has a lower price than {board.systems[choice.cheapest]} ({lowest})."
     if choice.cheapest is not None and choice.cheapest != choice.pick:
         costs = "costs least" if cost else "has the lowest price"
         said += (
@@ -111,7 +112,9 @@ def _given_up(board: Board, offers: pl.DataFrame, choice: Choice, limits: Limits
     gap, low, high = (float(values[choice.forgone]) for values in board.gaps_to(choice.pick))
     if not board.clearly_above[choice.forgone, choice.pick]:
         most = counted(math.ceil(high), "point")
-        return f"{gives_up} {better['system']} ({why}), which is not clearly better than {pick}: by {most} at most."
+        return (
+            f"{gives_up} {better['system']} ({why}), which may be no better than {pick} and is at most {most} better."
+        )
     share = sigmoid(np.array([gap / POINTS_PER_LOG_ODDS]))[0]
     return (
         f"{gives_up} {better['system']} ({why}), which rates {gap:.0f} points above {pick} "

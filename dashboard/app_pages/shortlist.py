@@ -16,7 +16,9 @@ COLUMNS = {
     "high": ui.number("High", help="The upper end of the 95% interval."),
     "price_per_million": ui.number("Price", "dollar", "Per million characters. Empty is no price, not zero."),
     "chars_per_second": ui.number("Chars a second", help="The median of the last three days of timings."),
-    "on_frontier": st.column_config.CheckboxColumn("Frontier", help="Nothing that costs no more rates higher."),
+    "on_frontier": st.column_config.CheckboxColumn(
+        "Best value", help="On the price frontier: nothing that costs no more rates higher."
+    ),
     "provider": "Provider",
     "open_weights": "Open weights",
 }

@@ -112,6 +112,16 @@ def test_sections_without_data_are_left_out_and_arenas_stay_apart(study):
     assert report.sections[1].title == "Overall board (arena: provider)"
 
 
+def test_a_study_of_ratings_alone_has_a_report(study):
+    scores = [4, 5, 4, 3, 5, 4, 4, 5, 3, 4, 5, 4, 4, 3, 5, 4, 4, 5]
+    study.load(pl.DataFrame({"system": "A", "score": scores, "rater": [f"secret-{index}" for index in range(18)]}))
+    report = study.report()
+    assert [section.title for section in report.sections] == ["Mean opinion scores"]
+    assert "3.82 to 4.52" in report.html
+    assert "secret" not in report.html
+    assert "Bradley-Terry" not in report.html
+
+
 def test_a_report_does_not_replace_a_data_file(sensitive, tmp_path):
     (tmp_path / "votes.csv").write_text("kept")
     with pytest.raises(VoicerankError, match=r"ends in \.html"):

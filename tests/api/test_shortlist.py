@@ -82,7 +82,7 @@ def test_when_nothing_qualifies_the_nearest_is_named(market):
 def test_a_dearer_system_that_is_not_clearly_better(study):
     study.load({"votes": votes_of(("Best", "Good", "a", 52), ("Best", "Good", "b", 48)), "systems": SYSTEMS})
     answer = study.shortlist(max_price=30)
-    assert "Best ($100), which is not clearly better than Good" in answer.headline
+    assert "Best ($100), which may be no better than Good" in answer.headline
     assert "Priced, but with no votes here: Near and Poor." in answer.notes
 
 
