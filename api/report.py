@@ -36,18 +36,6 @@ class Report:
         answers = [section.answer for section in self.sections if not section.grid]
         return " ".join(answer.headline for answer in [a for a in answers if isinstance(a, leading)] or answers[:1])
 
-    @property
-    def scope(self) -> str:
-        """The filters, as the data spells them where it can."""
-        rows = self.sections[0].answer.rows
-        stored = dict(rows.slice.where) if rows else {}
-        # A section for one of several arenas has narrowed that filter, so there the user's own words stand.
-        where = tuple(
-            (field, stored[field] if len(stored.get(field, ())) == len(values) else values)
-            for field, values in self.filters.where
-        )
-        return str(Slice(where, self.filters.since, self.filters.until)) or "none"
-
     @cached_property
     def html(self) -> str:
         import jinja2

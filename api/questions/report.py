@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack, cast
@@ -51,11 +52,19 @@ class ReportQuestions(ShortlistQuestions):
             allowed.append("provider")
         limits = self._limits(max_price, min_speed, open_weights, provider)
         viewer = self._as_published(allowed, [*dict(chosen.where), *filter(None, [grid])])
+        chosen = viewer._as_stored(chosen)
         sections = sections_of(cast("Study", viewer), chosen, limits, grid)
         report = Report(title or TITLE, sections, chosen, limits, date.today(), self.simulated)
         if out is not None:
             report.save(out)
         return report
+
+    def _as_stored(self, chosen: Slice) -> Slice:
+        """The filters in the data's own spelling, such as Tamil for ta, by the first kind that they apply to."""
+        for kind in KINDS:
+            with suppress(VoicerankError):
+                return self._rows(kind, where=chosen).slice
+        return chosen
 
     def _as_published(self, fields: Iterable[str], named: Sequence[str]) -> Self:
         """The study as the report's readers may see it. They see the filters too, so those must be public."""

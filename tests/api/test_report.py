@@ -94,7 +94,7 @@ def test_a_private_or_mistaken_filter_is_refused(sensitive, tmp_path, options, s
 
 def test_only_the_owner_may_allow_a_field(sensitive):
     report = sensitive.report(where={"team": "SECRET-NORTH"}, public_fields=["team"])
-    assert report.scope == "team: secret-north"
+    assert str(report.filters) == "team: secret-north"
     with pytest.raises(VoicerankError, match="public view"):
         sensitive.public().report(public_fields=["team"])
     with pytest.raises(VoicerankError, match="Unknown field"):
