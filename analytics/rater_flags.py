@@ -43,7 +43,10 @@ def _rules() -> dict[str, tuple[pl.Expr, pl.Expr]]:
             pl.format("Called {} of {} votes a tie", _percent(col("tie_share")), "votes"),
         ),
         "backwards": (col("backwards") & listens, agreement),
-        "at chance": (col("at_chance") & listens, agreement.fill_null("Never sided with the other raters")),
+        "at chance": (
+            col("at_chance") & listens & col("favourite").is_null(),
+            agreement.fill_null("Never sided with the other raters"),
+        ),
         "favours a system": (
             col("favourite").is_not_null() & listens & ~col("backwards"),
             pl.format(

@@ -47,7 +47,7 @@ def compare(
             "With --axes or --slices, being worse on any of them fails too.",
         ),
     ] = None,
-    format: Annotated[Format, typer.Option(help="JSON has unrounded numbers.")] = Format.table,
+    shown_as: Annotated[Format, typer.Option("--format", help="JSON has unrounded numbers.")] = Format.table,
 ) -> None:
     """Say whether system A is better than system B, and how many more votes would settle it."""
     if (axes and slices) or ((axes or slices) and (axis or gap is not None)) or (field and not slices):
@@ -61,10 +61,10 @@ def compare(
     if axes or slices:
         answer = details["--axes" if axes else "--slices"]()
         passed &= "worse" not in answer.table["verdict"]
-        show(replace(answer, notes=(overall.headline, *answer.notes)), format)
+        show(replace(answer, notes=(overall.headline, *answer.notes)), shown_as)
     else:
-        show(overall, format)
-        for option, detail in details.items() if format == Format.table and not (by or axis) else ():
+        show(overall, shown_as)
+        for option, detail in details.items() if shown_as == Format.table and not (by or axis) else ():
             with suppress(NoData):
                 note(f"{detail().headline} See {option}.")
     if gate is not None:
