@@ -24,23 +24,23 @@ MEASURES = {
     "predicted_mos": Measure("Predicted MOS", "DNSMOS's overall quality from 1 to 5. It hears noise, not prosody."),
     "predicted_signal": Measure("Predicted signal quality", "DNSMOS's score for the speech itself, from 1 to 5."),
     "predicted_background": Measure("Predicted background", "DNSMOS's score from 1 to 5; 5 is free of noise."),
-    "pitch_correlation": Measure("Pitch correlation", "With the reference's pitch contour; 1 is the same melody."),
-    "mel_distortion": Measure("Mel distortion", "From the reference's spectrum, in dB; 0 is the same sound.", -1),
-    "wav2vec_similarity": Measure("Wav2vec similarity", "To the reference's embeddings; 1 is the same."),
+    "pitch_correlation": Measure("Pitch correlation", "How well the melody follows the reference's; 1 is exactly."),
+    "mel_distortion": Measure("Mel distortion", "The distance in dB from the reference's spectrum.", -1),
+    "wav2vec_similarity": Measure("Wav2vec similarity", "How like the reference a speech model finds it, up to 1."),
     "speaker_similarity": Measure(
         "Speaker similarity",
-        "To the voice of the opening segment. A recording gets that of its least similar segment.",
+        "How like the opening segment the voice is, up to 1. A whole recording gets its lowest.",
         sound=(VOICE_CHANGED_BELOW, inf),
         fault="a change of voice",
     ),
     "voice_change_at": Measure("Voice changes at", "Seconds into a recording whose voice changes.", 0, format=".1f"),
     "clipping": Measure("Clipping", "The share of samples that are cut flat.", -1, (-inf, 0.001), "clipping", ".2%"),
-    "longest_silence": Measure("Longest silence", "In seconds.", -1, (-inf, 2), "a long silence"),
-    "loudness": Measure("Loudness", "In LUFS.", 0, (-36, -10), "a level too quiet or loud", ".1f"),
+    "longest_silence": Measure("Longest silence", "The longest pause, in seconds.", -1, (-inf, 2), "a long silence"),
+    "loudness": Measure("Loudness", "The perceived level, in LUFS.", 0, (-36, -10), "a level too quiet or loud", ".1f"),
     "duration_ratio": Measure(
         "Duration ratio", "The length over what the text should take.", 0, (0.5, 2), "an implausible duration"
     ),
-    "seconds": Measure("Length", "In seconds.", 0, format=".1f"),
+    "seconds": Measure("Length", "The clip's length in seconds.", 0, format=".1f"),
 }
 DESCRIPTIVE = ("seconds", "voice_change_at")
 """These say nothing of quality, so they are not held against listeners."""

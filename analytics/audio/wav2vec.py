@@ -22,7 +22,7 @@ class Wav2Vec:
             self._model = transformers.AutoModel.from_pretrained(name, trust_remote_code=False).eval()
         except (OSError, ValueError) as error:
             raise VoicerankError(
-                f'The model "{name}" cannot be loaded: {str(error).splitlines()[0]} '
+                f'The model "{name}" cannot be loaded: {str(error).splitlines()[0].partition(". ")[0].rstrip(".")}. '
                 "Name a wav2vec model on the Hugging Face hub, or a folder that holds one."
             ) from None
         if self._model.main_input_name != "input_values":

@@ -65,7 +65,7 @@ def segment_plot(answer: MeasureSegments) -> Chart:
     )
     guide = alt.Chart().transform_aggregate(rows="count()").mark_rule(color=MUTED, strokeDash=[4, 4])
     limits = [guide.encode(y=alt.datum(limit)) for limit in meaning.sound or () if isfinite(limit)]
-    return finished(alt.LayerChart(data=data, layer=[lines, *limits]).properties(height=380), answer.simulated)
+    return finished(alt.LayerChart(data=data, layer=[lines, *limits]).properties(height=440), answer.simulated)
 
 
 def agreement_plots(answer: MeasureAgreement, against: str | None, level: str | None) -> Chart:

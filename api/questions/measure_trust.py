@@ -13,7 +13,7 @@ from voicerank.analytics.measure_summary import COLLAPSE_IN_SPREADS, FAULTY_SHAR
 from voicerank.analytics.measures import DESCRIPTIVE, describe, in_order
 from voicerank.answer import Answer, stacked
 from voicerank.errors import NoData
-from voicerank.questions.base import By, Filters, StudyBase
+from voicerank.questions.base import By, Filters, StudyBase, nothing_in
 from voicerank.questions.measure_wording import MACHINE, problem
 from voicerank.questions.measures import clip_scores
 from voicerank.wording import counted, listed
@@ -74,10 +74,15 @@ class MeasureTrust(StudyBase):
 
     def at_risk(self, *, by: By = None, **filters: Unpack[Filters]) -> Answer:
         """The systems that listeners like while a machine measure collapses: a row for each such measure."""
-        rows, parts, notes = self._beside_listeners(by, filters)
+        # A system is judged against the others also when the filters leave them out.
+        rows = self._rows("measures", **filters)
+        _, parts, notes = self._beside_listeners(by, {"where": rows.slice.without("system")})
+        measured = set(rows.query("select distinct system from rows", ["system"])["system"])
         table = stacked((labels, _risks(scores, panels)) for labels, scores, panels in parts)
-        measured = {system for _, scores, _ in parts for system in scores["system"].unique()}
+        table = table.filter(pl.col("system").is_in(list(measured)))
         heard = {system for _, _, panels in parts for panel in panels for system in panel.systems["system"]}
+        if not measured:
+            raise nothing_in(rows)
         if measured.isdisjoint(heard):
             raise NoData("No system was both measured and heard. If the names differ, join them with: voicerank alias")
         if unheard := sorted(measured - heard):
@@ -156,11 +161,12 @@ def _risks(scores: pl.DataFrame, panels: list[Panel]) -> pl.DataFrame:
     liked: dict[str, list[str]] = {}
     for panel in panels:
         for system, human, _ in panel.systems.filter("liked").iter_rows():
-            liked.setdefault(system, []).append(f"{panel.name}: {human:{'.0f' if panel.is_votes else '.2f'}}")
+            said = f"rated {human:.0f} by the {panel.name}" if panel.is_votes else f"{panel.name} {human:.2f}"
+            liked.setdefault(system, []).append(said)
     found = collapses(summarise(scores)).filter(
         pl.col("system").is_in(pl.Series(list(liked), dtype=pl.String).implode())
     )
-    problems = [problem(*row) for row in found.select("measure", "mean", "typical", "faulty").iter_rows()]
+    problems = [problem(*row) for row in found.select("measure", "mean", "typical", "faulty", "clips").iter_rows()]
     return found.select(
         "system",
         "measure",

@@ -31,9 +31,9 @@ def fault_notes(scores: pl.DataFrame) -> list[str]:
     ]
 
 
-def problem(measure: str, mean: float, typical: float | None, faulty: float | None) -> str:
+def problem(measure: str, mean: float, typical: float | None, faulty: float | None, clips: int) -> str:
     """How a measure collapses."""
     meaning = describe(measure)
     if faulty is not None:
-        return f"{meaning.fault} in {faulty:.0%} of its clips"
+        return f"{meaning.fault} in {round(faulty * clips):,} of {counted(clips, 'clip')} checked"
     return f"{named(measure)} of {mean:{meaning.format}} where the others have {typical:{meaning.format}}"

@@ -94,6 +94,7 @@ def test_only_a_liked_system_with_a_collapsed_measure_is_at_risk(study, clips):
     answer = study.at_risk()
     assert answer.table["system", "measure"].rows() == [("S5", "utmos")]
     assert answer.headline.startswith("S5 is at risk")
+    assert study.at_risk(where={"system": "S5"}).table.equals(answer.table)
 
 
 def test_without_listeners_there_is_no_agreement_but_the_page_shows_the_scores(study, clips):
