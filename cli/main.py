@@ -2,9 +2,10 @@
 
 import gc
 import importlib
+import io
 import os
 import sys
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
@@ -49,6 +50,9 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing the libraries makes many objects and little garbage, so frequent collections only delay it.
     gc.set_threshold(200_000)
+    for stream in (sys.stdout, sys.stderr):
+        # A terminal that cannot show a name's script must not lose the whole table.
+        cast(io.TextIOWrapper, stream).reconfigure(errors="backslashreplace")
     try:
         app(prog_name="voicerank")
     except VoicerankError as error:

@@ -20,7 +20,7 @@ Record = dict[str, str | None]
 def read_records(path: Path, options: Options) -> tuple[pl.DataFrame, str]:
     """An array, an object that holds one, or an object on each line; and what its numbers count."""
     with open_text(path, options) as file:
-        text = file.read()
+        text = file.read().rstrip() or "[]"
     # Numbers stay as they were written, so that no id loses digits.
     decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False).decode
     line = 0
