@@ -22,7 +22,7 @@ if slices.open:
         columns = {name: titled(name) for name in counts.table.columns}
         columns |= {name: ui.number(titled(name), "localized") for name in ("votes", "raters", "sentences")}
         ui.table(
-            counts.table.with_columns(100 * pl.col("tie_share")),
+            counts.table.with_columns(pl.col("tie_share") * 100),
             columns | {"tie_share": ui.number("Ties", "%.0f%%")},
         )
         ui.footer(counts, "counts")

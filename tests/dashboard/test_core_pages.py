@@ -55,3 +55,8 @@ def test_who_may_sign_in():
     addresses = ["a@example.org", "guest@example.com", "a@example.com", "a@bad-example.org", "example.org", ""]
     assert [sharing.admits(address) for address in addresses] == [True, True, False, False, False, False]
     assert [is_loopback(host) for host in ("127.0.0.1", "::1", "0.0.0.0", None)] == [True, True, False, False]
+
+
+def test_the_study_page_gives_ties_in_percent(study):
+    study.load(votes_of(("X", "Y", "a", 3), ("X", "Y", "tie", 1)))
+    assert open_page(study, "study").dataframe[0].value["tie_share"].tolist() == [25]
