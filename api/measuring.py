@@ -16,7 +16,7 @@ from voicerank.analytics.audio.recording import Recording, Unreadable
 from voicerank.analytics.audio.reference import Comparer
 from voicerank.analytics.audio.scoring import Scored, Scorer
 from voicerank.analytics.audio.speaker import WEIGHTS_FILE, SpeakerEncoder, installed_weights
-from voicerank.arena.clips import Clip, Clips, Sentence, _clips_of
+from voicerank.arena.clips import Clip, Clips, Sentence, clips_in
 from voicerank.errors import VoicerankError
 from voicerank.warehouse import labels
 from voicerank.warehouse.kinds import KINDS, fields
@@ -75,7 +75,7 @@ def references_for(clips: Clips, named: str | Path) -> dict[str, Path]:
         raise VoicerankError(
             f'--reference takes a folder of <sentence>.wav or one of the systems, and "{named}" is neither.'
         )
-    found = {clip.sentence: clip.path for clip in _clips_of(folder) if clip.sentence in clips.sentences}
+    found = {clip.sentence: clip.path for clip in clips_in(folder) if clip.sentence in clips.sentences}
     if not found:
         example = clips.clips[0].path.name
         raise VoicerankError(f"No recording in {folder} is named after a clip's sentence, such as {example}.")

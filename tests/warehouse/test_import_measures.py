@@ -39,6 +39,7 @@ def load(study, tmp_path):
             {},
             [("A", "s1", "utmos", 3.5), ("A", "s1", "wer", 0.1), ("B", "s1", "wer", 0.2)],
         ),
+        ("sentence,utmos\ns1,3.5\n", {"set": {"system": "A"}}, [("A", "s1", "utmos", 3.5)]),
         ("system,sentence,predicted_mos\nA,s1,3.5\n", {}, [("A", "s1", "predicted_mos", 3.5)]),
         ("system,sentence,measure,value\nA,s1,utmos,3.5\n", {}, [("A", "s1", "utmos", 3.5)]),
         ("system,sentence,metric,score\nA,s1,utmos,3.5\n", {}, [("A", "s1", "utmos", 3.5)]),
@@ -63,6 +64,7 @@ def test_listeners_scores_stay_ratings_beside_a_programs(study, load):
     ("text", "message"),
     [
         ("deg,mos_pred,model\ns1.wav,4.5,NISQAv2\n", "--set system=NAME"),
+        ("sentence,utmos,nisqa\ns1,3.5,4\n", "no column for system, which measures need"),
         ("system,sentence,rater,measure,score\nA,s1,r1,naturalness,4\n", "--kind ratings"),
         ("system,sentence,utmos\nA,s1,3\nA,s2,failed\n", "line 3.*expected a number"),
     ],

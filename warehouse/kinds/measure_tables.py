@@ -55,8 +55,7 @@ def _has(field: Field, headers: set[str]) -> bool:
 
 
 def _has_clips_and_no_listener(headers: set[str]) -> bool:
-    names_clips = _has(CLIP, headers) or (_has(fields.SYSTEM, headers) and _has(fields.SENTENCE, headers))
-    return names_clips and not _has(fields.RATER, headers)
+    return (_has(CLIP, headers) or _has(fields.SENTENCE, headers)) and not _has(fields.RATER, headers)
 
 
 def _is_long(headers: set[str]) -> bool:
