@@ -84,9 +84,9 @@ def _slope(ratings: Ratings, minute: Floats, segment: Ints, level: float) -> tup
     residual = score - slope * time
     unit = ratings.sentence
     if len(np.unique(unit)) < ENOUGH_RECORDINGS:
-        # The line bends toward the first and last segments, so their residuals understate their noise (HC3).
+        # The line bends toward the first and last segments, so their residuals understate their noise (HC2).
         leverage = sum_by(segment, time**2, 0) / weight + sum_by(segment, None, 0) / len(segment)
-        residual, unit = residual / np.maximum(1 - leverage, 0.1)[segment], segment + 1
+        residual, unit = residual / np.sqrt(np.maximum(1 - leverage, 0.1))[segment], segment + 1
     unseen = np.array([[(residual @ residual < 1e-12) * (USUAL_NOISE * ratings.span) ** 2 / weight]])
     found = replace(ratings, sentence=unit).uncertainty(time * residual, np.array([weight]), assumed=unseen)
     return slope, float(found.of_parameters().margin(level)[0]), length

@@ -56,6 +56,7 @@ def fit_raters(ratings: Ratings) -> RaterModel:
         usual = max(squares.sum() / degrees.sum(), (1e-3 * ratings.span) ** 2)
         between = max(float(np.mean((offset**2 - usual / divisor)[repeats])), 0)
         variance = (squares + _USUAL_COUNTS_AS * usual) / (degrees + _USUAL_COUNTS_AS)
+        inconsistency = np.sqrt(variance)
         variance[0] = usual + between
         # One score throughout looks consistent when the systems are close, but tells nothing about them.
         variance[never_varies & (given > _USUAL_COUNTS_AS)] = variance[given > 0].max()
@@ -74,7 +75,7 @@ def fit_raters(ratings: Ratings) -> RaterModel:
     return RaterModel(
         mos,
         bias,
-        np.sqrt(variance),
+        inconsistency,
         weight,
         (residual - bias[rater]) / np.sqrt(1 - pull[rater]),
         few_raters * (covariance - np.diag(1 / ratings.total(weight))),

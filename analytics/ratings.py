@@ -57,7 +57,9 @@ class Ratings:
 
     def distinct(self, codes: Ints) -> Ints:
         """How many of these raters or sentences each system has."""
-        pairs = np.unique((codes.astype(np.int64) * len(self.systems) + self.system)[codes > 0])
+        pairs = np.sort((codes.astype(np.int64) * len(self.systems) + self.system)[codes > 0])
+        # Several times faster than np.unique, which hashes.
+        pairs = pairs[np.diff(pairs, prepend=-1) > 0]
         return np.bincount(pairs % len(self.systems), minlength=len(self.systems))
 
     def uncertainty(

@@ -11,6 +11,8 @@ from voicerank.dashboard import ui
 from voicerank.questions.score_boards import Sectioned
 from voicerank.wording import titled
 
+_SHARES = ("score", "coverage", "others_failure_rate", "artefact_share", "speaker_share")
+_MOST_CHARTS = 3
 RANK = st.column_config.TextColumn("Rank", help="The best and worst place that the data allows.")
 
 
@@ -26,7 +28,7 @@ def sections_table(answer: Sectioned, columns: Mapping[str, Any], format: str | 
         if "ranks" in columns:
             places = pl.concat_list("rank", "rank_worst").list.unique(maintain_order=True)
             table = table.with_columns(ranks=places.cast(pl.List(pl.String)).list.join("–"))
-        return table.select(*columns)
+        return in_percent(table.select(*columns)).with_columns(pl.col(pl.List(pl.String)).list.join(", "))
 
     table = stacked((section.labels, readable(section.table)) for section in answer.sections)
     shown = {name: columns.get(name, titled(name)) for name in table.columns}
@@ -40,7 +42,22 @@ def score_column(title: str, answer: Sectioned, sign: str = "", help: str | None
 
 
 def share_column(title: str, help: str | None = None) -> Any:
-    return st.column_config.NumberColumn(title, format="percent", step=0.01, help=help)
+    return ui.number(title, "%.0f%%", help)
+
+
+def in_percent(table: pl.DataFrame) -> pl.DataFrame:
+    return table.with_columns(pl.col(name) * 100 for name in _SHARES if name in table.columns)
+
+
+def charts(answer: Sectioned, description: str) -> None:
+    """A chart for each section, since a stack of them does not shrink to the page. Of many, the one chosen."""
+    if len(answer.sections) == 1 or answer.is_side_by_side:
+        ui.chart(answer.chart(), description)
+        return
+    sections = {section.name: section for section in answer.sections}
+    for name in list(sections) if len(sections) <= _MOST_CHARTS else [ui.choice("Show", list(sections), "board")]:
+        ui.subheading(name)
+        ui.chart(answer.only(sections[name]).chart(), description)
 
 
 def finding(answer: Answer) -> None:

@@ -22,17 +22,20 @@ def along_plot(section: Section, palette: Sequence[str]) -> Chart:
     shown = section.table["system"].unique(maintain_order=True).head(MOST_LINES).to_list()
     data = section.table.filter(pl.col("system").is_in(shown)).with_columns(minute=pl.col("segment_start") / 60)
     numbers = (alt.Tooltip(f"{name}:Q", format=section.format) for name in ("mos", "low", "high"))
+    key = alt.Legend(orient="top", title=None, labelLimit=0, columns=4, symbolOpacity=1, symbolType="circle")
     base = alt.Chart().encode(
-        x=alt.X("minute:Q", title="Minutes into the recording", scale=alt.Scale(nice=False, padding=8)),
-        color=system_colour(palette, shown, legend=True),
+        x=alt.X("minute:Q", title="Minutes into the recording", scale=alt.Scale(nice=False, padding=8)).axis(
+            tickCount=8
+        ),
+        color=system_colour(palette, shown).legend(key),
     )
     y = alt.Y("mos:Q", title="Mean score", scale=alt.Scale(zero=False), axis=alt.Axis(tickCount=6))
     layers = [
+        base.mark_area(opacity=0.09, tooltip=False).encode(y="low:Q", y2="high:Q"),
         base.mark_line(strokeWidth=2).encode(y=y),
         base.mark_circle(size=45, opacity=1).encode(y=y, tooltip=["system:N", "segment_start:Q", *numbers]),
-        base.mark_area(opacity=0.09, tooltip=False).encode(y="low:Q", y2="high:Q"),
     ]
-    return alt.LayerChart(data=data, layer=[layers[2], *layers[:2]]).properties(height=400)
+    return alt.LayerChart(data=data, layer=layers).properties(height=440)
 
 
 def drift_plot(section: Section, palette: Sequence[str]) -> Chart:

@@ -97,7 +97,7 @@ def _along(named: dict[str, str], segments: Segments) -> Section:
     ends = table.group_by("system", maintain_order=True).agg(first=pl.col("mos").first(), last=pl.col("mos").last())
     system, first, last = ends.sort((pl.col("last") - pl.col("first")).abs(), maintain_order=True).row(-1)
     course = f"from {first:{score_format(scale)}} in the first segment to {last:{score_format(scale)}} in the last"
-    finding = f"{system} goes {course}." if ends.height == 1 else f"{system} moves most, {course}."
+    finding = f"the score goes {course}." if ends.height == 1 else f"{system} moves most, {course}."
     notes = ["The 95% intervals allow for differences between raters and between recordings, where there are several."]
     if table["segment_start"].n_unique() < len(set(segments.start)):
         notes.append("The segments start at many different times, so they are gathered into equal steps.")
@@ -111,7 +111,7 @@ def _drift(named: dict[str, str], segments: Segments, tests: int) -> Section:
     for verdict in ("falls", "rises"):
         found = table.filter(verdict=verdict).sort(-pl.col("per_minute").abs()).select("system", "per_minute").rows()
         if found:
-            amounts = listed((f"{system} ({slope:+.2g} a minute)" for system, slope in found), 4)
+            amounts = listed((f"{system} ({abs(slope):.2g} points a minute)" for system, slope in found), 4)
             clauses.append(f"the score {verdict} along the recording for {amounts}")
     if steady := table.filter(verdict="no drift found")["system"].to_list():
         whom = (

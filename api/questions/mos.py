@@ -30,11 +30,15 @@ _MOST_POOLS = 6
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Mos(Sectioned):
+    @property
+    def is_side_by_side(self) -> bool:
+        return _are_pools(self.sections)
+
     def chart(self) -> Chart:
         """Each mean with its interval; a few boards on one scale, such as listener pools, side by side."""
         from voicerank.charts import scores
 
-        if _are_pools(self.sections):
+        if self.is_side_by_side:
             return scores.side_by_side(self, "mos", scores.MOS_TITLE, self.sections[0].format)
         return self._drawn(scores.mos_plot)
 

@@ -33,11 +33,15 @@ _TALLIES = ", ".join(f"count(*) filter (verdict = '{verdict}') as {verdict}" for
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Pronunciation(Sectioned):
+    @property
+    def is_side_by_side(self) -> bool:
+        return 1 < len(self.sections) <= _MOST_SIDE_BY_SIDE
+
     def chart(self) -> Chart:
         """Each score with its interval; a few boards, such as the categories, side by side."""
         from voicerank.charts import scores
 
-        if 1 < len(self.sections) <= _MOST_SIDE_BY_SIDE:
+        if self.is_side_by_side:
             return scores.side_by_side(self, "score", scores.PRONUNCIATION_TITLE, ".0%")
         return self._drawn(scores.pronunciation_plot)
 
@@ -52,7 +56,8 @@ class PronunciationQuestions(StudyBase):
         rows = self._rows("pronunciation", **filters)
         sections = [_board(named, part) for named, part in self._parts(rows, by)]
         notes = ["The 95% intervals allow for verdicts on one span being alike. Unclear verdicts are not scored."]
-        return Pronunciation(**assembled(sections, rows, self.system_names(), notes, who_leads_where(sections, _LEADS)))
+        summary = who_leads_where(sections, _LEADS) + _lowest(sections)
+        return Pronunciation(**assembled(sections, rows, self.system_names(), notes, summary))
 
     def failed_spans(
         self, system: str | None = None, *, top: int = 10, by: By = None, **filters: Unpack[Filters]
@@ -109,6 +114,12 @@ def _board(named: dict[str, str], rows: Rows) -> Section:
     return Section(named, table, finding, notes)
 
 
+def _lowest(sections: list[Section]) -> str:
+    means = [(section.table.select(pl.col("score").mean()).item(), section.name) for section in sections]
+    lowest = min((pair for pair in means if pair[0] is not None), default=None)
+    return f" Scores are lowest in {lowest[1]}, at {lowest[0]:.0%} on average." if lowest else ""
+
+
 def _coverage(rows: Rows) -> pl.DataFrame:
     counts = rows.query(
         f"""select system, count(*) filter (reviewers >= {MIN_REVIEWERS}) as covered,
@@ -120,7 +131,8 @@ def _coverage(rows: Rows) -> pl.DataFrame:
     if counts.is_empty():
         raise nothing_in(rows)
     sentences = _of_all_systems(rows).query(f"select count(distinct {_SENTENCE}) from rows", ["sentence_code", "span"])
-    return counts.with_columns(coverage=pl.col("covered") / sentences.item())
+    # polars multiplies by the reciprocal, which could round exactly 95% to below the gate.
+    return counts.with_columns(coverage=counts["covered"].to_numpy() / sentences.item())
 
 
 def _span_counts(rows: Rows) -> pl.DataFrame:

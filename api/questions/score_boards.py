@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Self
 
 import polars as pl
 
@@ -44,6 +44,15 @@ class Sectioned(Answer):
     sections: tuple[Section, ...]
     palette: tuple[str, ...]
     """All of the study's systems, in the order that fixes their colours."""
+
+    @property
+    def is_side_by_side(self) -> bool:
+        """Whether its chart draws several sections on one axis, rather than one under another."""
+        return False
+
+    def only(self, section: Section) -> Self:
+        """One section as an answer of its own, to be charted by itself."""
+        return replace(self, table=section.table, headline=_capitalised(section), notes=(), sections=(section,))
 
     def _drawn(self, plot: Callable[[Section, Sequence[str]], Any]) -> Chart:
         from voicerank.charts.scores import one_under_another
@@ -124,9 +133,12 @@ def _noun(sections: Sequence[Section]) -> str:
 
 def _in_setting(where: Mapping[str, tuple[str, ...]], section: Section) -> str:
     setting = setting_of({**where, **{field: (value,) for field, value in section.labels.items()}})
-    starts_with_name = "system" in section.table.columns and section.finding.startswith(tuple(section.table["system"]))
-    return setting + (section.finding if setting or starts_with_name else _capitalised(section.finding))
+    return setting + section.finding if setting else _capitalised(section)
 
 
-def _capitalised(sentence: str) -> str:
+def _capitalised(section: Section) -> str:
+    """A system's name keeps its own spelling, even at the start of a sentence."""
+    sentence = section.finding
+    if "system" in section.table.columns and sentence.startswith(tuple(section.table["system"])):
+        return sentence
     return sentence[:1].upper() + sentence[1:]

@@ -3,24 +3,35 @@
 from voicerank.charts.boards import MOST_LINES
 from voicerank.dashboard import ui
 from voicerank.dashboard.context import ask, current
-from voicerank.dashboard.score_tables import finding, score_column, sections_table, share_column, tabs
+from voicerank.dashboard.score_tables import charts, finding, score_column, sections_table, share_column, tabs
 from voicerank.questions.long_recordings import FLAGS
 
 study, where = current()
 drift = ask(study.drift, where=where)
 flags = [flag for flag in FLAGS if drift.table[f"{flag}_share"].is_not_null().any()]
 ui.lead(drift)
+COLUMNS = {
+    "system": "System",
+    "verdict": "Verdict",
+    "per_minute": ui.number("Change per minute", "%+.3f"),
+    "interval": "Interval",
+    "mos": score_column("Mean score", drift),
+    "recordings": ui.number("Recordings"),
+    "ratings": ui.number("Ratings", "localized"),
+}
 
 
 def along(by: str | None = None) -> None:
     systems = drift.table["system"].unique(maintain_order=True).to_list()
     system = ui.choice("System", systems, "system", index=None, placeholder="All systems")
-    answer = ask(study.segments, where=where.narrowed("system", system) if system else where, by=by)
-    if by:
-        finding(ask(study.drift, where=where, by=by))
-    ui.chart(answer.chart(), "Each system's mean score along the recording")
+    chosen = where.narrowed("system", system) if system else where
+    answer = ask(study.segments, where=chosen, by=by)
+    finding(answer)
+    charts(answer, "Each system's mean score along the recording")
     crowded = system is None and len(systems) > MOST_LINES
-    ui.caption("A band is a 95% interval." + f" The {MOST_LINES} systems with the highest scores are shown." * crowded)
+    ui.caption("A band is a 95% interval.", f"The {MOST_LINES} highest-scoring systems are shown." if crowded else "")
+    if by:
+        sections_table(ask(study.drift, where=chosen, by=by), COLUMNS, "+.3f")
     ui.footer(answer, "segments")
 
 
@@ -28,16 +39,7 @@ def slopes() -> None:
     if drift.table["low"].is_not_null().any():
         ui.chart(drift.chart(), "Each system's change in score per minute")
         ui.caption("A bar wholly left of the dashed line is a score that falls as the recording goes on.")
-    columns = {
-        "system": "System",
-        "verdict": "Verdict",
-        "per_minute": ui.number("Change per minute", "%+.3f"),
-        "interval": "Interval",
-        "mos": score_column("Mean score", drift),
-        "recordings": ui.number("Recordings"),
-        "ratings": ui.number("Ratings", "localized"),
-    }
-    sections_table(drift, columns, "+.3f")
+    sections_table(drift, COLUMNS, "+.3f")
     ui.footer(drift, "drift")
 
 

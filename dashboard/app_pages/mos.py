@@ -4,7 +4,7 @@ import streamlit as st
 
 from voicerank.dashboard import ui
 from voicerank.dashboard.context import ask, current
-from voicerank.dashboard.score_tables import RANK, finding, score_column, sections_table, tabs
+from voicerank.dashboard.score_tables import RANK, charts, finding, score_column, sections_table, tabs
 from voicerank.wording import titled
 
 METHODS = {
@@ -29,7 +29,8 @@ columns = {
     "status": "Status",
 }
 apart = (*study.unpooled_fields("ratings"), "speaker", "speaker_heard")
-pools = sorted((f for f in study.slicing_fields("ratings") if f not in apart), key=lambda f: "rater_" not in f)
+pools = [field for field in study.slicing_fields("ratings") if field not in apart]
+pools.sort(key=lambda field: [word not in field for word in ("pool", "native", "rater")])
 
 
 def scores() -> None:
@@ -63,7 +64,7 @@ def side_by_side() -> None:
     field = ui.choice("Compare across", pools, "by", format_func=titled)
     answer = ask(study.mos, where=where, by=field, interval=interval, corrected=corrected)
     finding(answer)
-    ui.chart(answer.chart(), "Each system's mean score in each pool")
+    charts(answer, "Each system's mean score in each pool")
     sections_table(answer, columns)
     ui.footer(answer, f"mos-by-{field}")
 

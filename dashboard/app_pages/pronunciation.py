@@ -1,8 +1,10 @@
 """Which system says the hard words rightly?"""
 
+import streamlit as st
+
 from voicerank.dashboard import ui
 from voicerank.dashboard.context import ask, current
-from voicerank.dashboard.score_tables import RANK, finding, sections_table, share_column, tabs
+from voicerank.dashboard.score_tables import RANK, charts, finding, in_percent, sections_table, share_column, tabs
 
 study, where = current()
 board = ask(study.pronunciation, where=where)
@@ -22,7 +24,7 @@ def scores(by: str | None = None) -> None:
     answer = ask(study.pronunciation, where=where, by=by) if by else board
     if by:
         finding(answer)
-    ui.chart(answer.chart(), "Each system's share of spans spoken rightly, with its 95% interval")
+    charts(answer, "Each system's share of spans spoken rightly, with its 95% interval")
     sections_table(answer, COLUMNS, ".0%")
     ui.footer(answer, f"pronunciation-by-{by}" if by else "pronunciation")
 
@@ -32,7 +34,7 @@ def failures() -> None:
     answer = ask(study.failed_spans, system, where=where, top=20)
     finding(answer)
     columns = {
-        "span": "Span",
+        "span": st.column_config.TextColumn("Span", width=170),
         "no": ui.number("Wrong"),
         "yes": ui.number("Right"),
         "others_failure_rate": share_column("Others wrong", "Where this is high too, the span may be at fault."),
@@ -40,7 +42,9 @@ def failures() -> None:
         "text" if study.has("pronunciation", "text") else "sentence": "Sentence",
     }
     if answer.table.height:
-        ui.table(answer.table, {name: c for name, c in columns.items() if answer.table[name].is_not_null().any()})
+        ui.table(
+            in_percent(answer.table), {name: c for name, c in columns.items() if answer.table[name].is_not_null().any()}
+        )
     ui.footer(answer, "failed-spans")
 
 

@@ -59,6 +59,12 @@ def test_a_wide_sheet(study, load):
     assert load(sheet).added == 0
 
 
+def test_a_wide_sheet_keeps_the_spelling_of_its_systems_and_says_how_it_was_read(study, load):
+    summary = load("Listener;Sentence;FastSpeech 2;VITS (v1.1) | L1;s1;4,5;2 | L1;s2;5;3")
+    assert "column for each system (FastSpeech 2, VITS (v1.1))" in " ".join(summary.notes)
+    assert study.mos().table.select("system", "mos").rows() == [("FastSpeech 2", 4.75), ("VITS (v1.1)", 2.5)]
+
+
 def test_a_slip_in_a_wide_sheet_is_refused_by_line(load):
     with pytest.raises(VoicerankError, match=r'line 3.*"44"'):
         load("listener,sentence,aurora,birch | L1,s1,4,2 | L1,s2,44,3")
@@ -79,7 +85,7 @@ def test_a_sheet_that_may_be_attributes_is_not_guessed(study, load, unit, kind):
         ("rater,age,years_abroad,native | x,24,2,1 | y,35,3,0", "raters"),
         ("sentence,text,n_words,difficulty | x,Hello,1,2 | y,Go on,2,3", "sentences"),
         ("rater,System A,System B | x,4,2 | y,5,3", "ratings"),
-        ("system,price,quality | A,3,4 | B,2,5", "systems"),
+        ("system,price_per_million,quality | A,3,4 | B,2,5", "systems"),
     ],
 )
 def test_headers_that_settle_it(load, sheet, kind):
