@@ -88,8 +88,8 @@ def _sentences_in(path: Path) -> list[Sentence]:
         sentences = [Sentence(text, text) for text in texts]
     else:
         sentences = list(read_sentences(path).values())
-        if not any(sentence.text for sentence in sentences):
-            # A lone column called "sentence" holds the texts.
+        if not any(s.text for s in sentences) and any(" " in s.id or not s.id.isascii() for s in sentences):
+            # The column called "sentence" holds texts rather than ids.
             sentences = [replace(sentence, text=sentence.id) for sentence in sentences]
     if not sentences:
         raise VoicerankError(f"{path} holds no sentences.")

@@ -1,6 +1,8 @@
 """The listeners' server. It runs one page, so nothing of the dashboard can be reached from it."""
 
 import secrets
+import signal
+import sys
 from collections.abc import Awaitable, Callable
 
 from starlette.requests import Request
@@ -19,6 +21,9 @@ def serve_listeners(test: ListeningTest, host: str, port: int | None, open_brows
     _running[:] = [test]
     # Listeners upload nothing, and the menu holds nothing for them.
     settings = {"STREAMLIT_SERVER_MAX_UPLOAD_SIZE": "1", "STREAMLIT_CLIENT_TOOLBAR_MODE": "minimal"}
+    # The server passes the signal on once it has stopped. It is the usual end, after which the last votes are folded.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: sys.exit(0))
     with test:
         run_server("listener_app.py", host, port, settings, any_host=not is_loopback(host), open_browser=open_browser)
 

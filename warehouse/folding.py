@@ -19,12 +19,14 @@ from voicerank.errors import VoicerankError
 from voicerank.warehouse import journal
 from voicerank.warehouse.kinds import KINDS
 from voicerank.warehouse.kinds.fields import LINE, certain
+from voicerank.warehouse.snapshot import Snapshot
 from voicerank.warehouse.workspace import Workspace
 
 _SHORTEST_REST = 1.0
 _REST_AFTER_FAILURE = 30.0
 _PATIENCE = 10.0
 _MARK = "select entry from store.journal_mark"
+_marks: WeakKeyDictionary[Snapshot, int] = WeakKeyDictionary()
 _resting_until: WeakKeyDictionary[Workspace, float] = WeakKeyDictionary()
 
 
@@ -36,7 +38,11 @@ class _Entry:
 
 
 def mark_of(workspace: Workspace) -> int:
-    return int(workspace.snapshot().query(_MARK).item())
+    """The last entry that the warehouse holds. Every read asks, so it is looked up once for each generation."""
+    snapshot = workspace.snapshot()
+    if snapshot not in _marks:
+        _marks[snapshot] = snapshot.query(_MARK).item()
+    return _marks[snapshot]
 
 
 def is_behind(workspace: Workspace) -> bool:

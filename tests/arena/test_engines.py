@@ -215,6 +215,9 @@ def test_generate_resumes_where_an_engine_failed(study, engines, tmp_path):
     texts.write_text("id,text\n1,uno\n")
     with pytest.raises(VoicerankError, match="clips of another text"):
         study.generate(settings, texts, out=out)
+    texts.write_text("sentence,language\ns1,en\n")
+    with pytest.raises(VoicerankError, match="has no text"):
+        study.generate(settings, texts, out=out)
     texts.write_text("id,text\n../1,uno\n")
     with pytest.raises(VoicerankError, match="cannot be the name of a file"):
         study.generate(settings, texts, out=out)
