@@ -9,7 +9,6 @@ import polars as pl
 from voicerank.analytics.arrays import Floats, Ints
 from voicerank.analytics.leaderboard import rank
 from voicerank.analytics.subsamples import Units, connected_subsets
-from voicerank.analytics.votes import points
 
 TARGET = 0.95
 USUAL_DRAWS = 200
@@ -17,6 +16,7 @@ FEWEST_DRAWS = 10
 BAND = (0.025, 0.975)
 PULL = 0.02
 """The precision of a normal prior on each strength. It keeps a sweep finite and puts an unheard system mid-field."""
+_FEWEST_WIDTHS = 5
 _CELLS_PER_BATCH = 2_000_000
 _CELLS_PER_SIZE = 250_000
 _VOTES_PER_SIZE = 400_000
@@ -50,10 +50,10 @@ def sizes_up_to(count: int) -> list[int]:
 
 def curve(units: Units, systems: int, draws: int | None, seed: int) -> Curve:
     """For connected votes. By default `USUAL_DRAWS` draws, or fewer for a board of dozens of systems."""
-    everyone, generator = len(units.votes.systems), np.random.default_rng(seed)
+    generator = np.random.default_rng(seed)
     count = draws or int(np.clip(_CELLS_PER_SIZE // systems**2, FEWEST_DRAWS, USUAL_DRAWS))
     sizes, subsets = sizes_up_to(units.count), connected_subsets(units.votes, systems, count, generator)
-    batch = max(1, _CELLS_PER_BATCH // max(units.count, everyone**2))
+    batch = max(1, _CELLS_PER_BATCH // max(units.count, len(units.votes.systems) ** 2))
     with ThreadPoolExecutor(1) as pool:
         widths = pool.submit(_widths, units, sizes, subsets, draws, generator.spawn(1)[0])
         found = [_agreement(units, sizes, subsets[done : done + batch], generator) for done in range(0, count, batch)]
@@ -92,27 +92,25 @@ def strengths(scored: Floats) -> Floats:
 
 
 def spearman(first: Floats, second: Floats) -> Floats:
-    """Row by row, with mean ranks for ties. A row of nothing but ties agrees only with another."""
+    """Row by row, with mean ranks for ties. A row of nothing but ties has no order, and gets 0."""
     x, y = (np.sign((gap := v[:, :, None] - v[:, None, :]) * (np.abs(gap) > 1e-7)).sum(axis=2) for v in (first, second))
     scale = np.sqrt((x * x).sum(axis=1) * (y * y).sum(axis=1))
-    rho: Floats = np.where(scale > 0, (x * y).sum(axis=1) / np.maximum(scale, 1), (x == y).all(axis=1))
+    rho: Floats = (x * y).sum(axis=1) / np.maximum(scale, 1)
     return rho
 
 
 def _agreement(units: Units, sizes: list[int], subsets: Ints, generator: np.random.Generator) -> Floats:
     """By size and draw: ρ against all the units, and between two sets that share none."""
-    draws = np.arange(len(subsets))[:, None, None]
-    among = subsets[:, :, None], subsets[:, None, :]
     shuffled = np.stack([generator.permutation(units.count) for _ in subsets])
-    full = strengths(points(units.votes.tally())[among])
+    full = strengths(units.scored_by_all[subsets[:, :, None], subsets[:, None, :]])
     found = np.full((2, len(sizes), len(subsets)), np.nan)
     found[0, -1] = 1
     first = last = np.zeros(())
     for row, (before, size) in enumerate(zip([0, *sizes], sizes[:-1], strict=False)):
-        first = first + units.scored(shuffled[:, before:size])[draws, *among]
+        first = first + units.scored(shuffled[:, before:size], subsets)
         found[0, row] = spearman(fitted := strengths(first), full)
         if 2 * size <= units.count:
-            last = last + units.scored(shuffled[:, ::-1][:, before:size])[draws, *among]
+            last = last + units.scored(shuffled[:, ::-1][:, before:size], subsets)
             found[1, row] = spearman(fitted, strengths(last))
     return found
 
@@ -130,7 +128,7 @@ def _widths(
         cost = _VOTES_PER_BOARD + len(units.votes) * size // units.count + 5 * subsets.shape[1] ** 2
         whole = size == units.count and subsets.shape[1] == len(units.votes.systems)
         found = []
-        for systems in subsets[: 1 if whole else draws or max(FEWEST_DRAWS, _VOTES_PER_SIZE // cost)]:
+        for systems in subsets[: 1 if whole else draws or max(_FEWEST_WIDTHS, _VOTES_PER_SIZE // cost)]:
             if len(votes := units.votes_of(generator.choice(units.count, size, replace=False), systems)):
                 low, high = rank(votes).interval
                 found.append((high - low).mean())

@@ -8,7 +8,7 @@ import numpy as np
 from voicerank.analytics.arrays import Bools, Floats, Ints
 from voicerank.analytics.votes import SCORE_OF_A, Votes, points
 
-_DENSE_CELLS = 4_000_000
+_DENSE_CELLS = 500_000
 
 
 class Units:
@@ -22,15 +22,23 @@ class Units:
         self.unit: Ints = np.where(unnamed, named.sum() + np.cumsum(unnamed), np.cumsum(named).take(codes)) - 1
         self.count = int(named.sum() + unnamed.sum())
 
-    def scored(self, chosen: Ints) -> Floats:
-        """For each row of units: what each system scored against each other in their votes."""
+    @cached_property
+    def scored_by_all(self) -> Floats:
+        return points(self.votes.tally())
+
+    def scored(self, chosen: Ints, systems: Ints) -> Floats:
+        """For each row of units and row of systems: what each system scored against each other in their votes."""
         from scipy.sparse import csr_array
 
-        draws, size = chosen.shape
+        (draws, size), table = chosen.shape, self._scored_by_unit
+        cells = (systems[:, :, None] * len(self.votes.systems) + systems[:, None, :]).reshape(draws, -1)
+        if cells.size < table.shape[1]:
+            # A few systems of a large board: only their pairs are worth summing.
+            table, cells = table[:, cells.ravel()], np.arange(cells.size).reshape(cells.shape)
         picks = csr_array((np.ones(chosen.size), chosen.ravel(), np.arange(draws + 1) * size), (draws, self.count))
-        summed = picks @ self._scored_by_unit
+        summed = picks @ table
         dense: Floats = summed if isinstance(summed, np.ndarray) else summed.toarray()
-        return dense.reshape(draws, len(self.votes.systems), -1)
+        return np.take_along_axis(dense, cells, axis=1).reshape(draws, systems.shape[1], -1)
 
     def votes_of(self, chosen: Ints, systems: Ints) -> Votes:
         """The votes of these units among these systems, with the raters and sentences that they name."""
@@ -57,7 +65,7 @@ class Units:
         a, b = self.votes.a.astype(np.intp), self.votes.b.astype(np.intp)
         cells = np.tile(self.unit, 2), np.concatenate([a * size + b, b * size + a])
         table = csr_array((np.concatenate([score, 1 - score]), cells), shape=(self.count, size * size))
-        return table.toarray() if self.count * size * size <= _DENSE_CELLS and size <= 12 else table
+        return table.toarray() if self.count * size * size <= _DENSE_CELLS else table
 
 
 def connected_subsets(votes: Votes, size: int, draws: int, generator: np.random.Generator) -> Ints:

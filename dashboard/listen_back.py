@@ -5,6 +5,7 @@ from mimetypes import guess_type
 from pathlib import Path
 from typing import Any
 
+import polars as pl
 import streamlit as st
 
 from voicerank.answer import Answer
@@ -31,8 +32,15 @@ def sentence_votes(votes: Answer, system: str) -> None:
             with column:
                 _player(name, path)
     shown = [column.name for column in votes.table if column.drop_nulls().explode().drop_nulls().len()]
-    ui.table(votes.table.select(name for name in shown if name not in ("text", "audio", "opponent_audio")))
+    table = votes.table.with_columns(
+        pl.col("result").str.replace("_", " "), in_words("axes_lost"), in_words("axes_won")
+    )
+    ui.table(table.select(name for name in shown if name not in ("text", "audio", "opponent_audio")))
     ui.caption(*votes.notes)
+
+
+def in_words(axes: str, most: int | None = None) -> pl.Expr:
+    return pl.col(axes).list.slice(0, most).list.join(", ").str.replace_all("_", " ")
 
 
 def _summary(vote: Mapping[str, Any]) -> str:

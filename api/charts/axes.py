@@ -19,9 +19,7 @@ if TYPE_CHECKING:
     from voicerank.questions.axes import Axes, Profile
 
 FEWEST_SPOKES = 3
-_HEIGHT = 380
-_RADIUS = f"max(40, min(width / 2 - 78, {_HEIGHT / 2 - 26}))"
-"""In pixels, from the width that the chart is given, so that the radar stays round and leaves room for its labels."""
+_HEIGHT = 420
 _TOOLTIP = [
     *(alt.Tooltip(f"{name}:N") for name in ("system", "axis")),
     *(alt.Tooltip(f"{name}:Q", format=".1%") for name in ("rate", "low", "high")),
@@ -29,11 +27,12 @@ _TOOLTIP = [
 
 
 def radars(answer: Axes, systems: Sequence[str], rate: str) -> Chart:
-    plots = []
+    # A lone chart is squeezed to the room that it is given; in a column of charts each keeps its height.
+    plots, height = [], "height" if len(answer.profiles) == 1 else str(_HEIGHT)
     for profile in answer.profiles:
         data, colour = _shown(profile, systems, rate), system_colour(answer.palette, systems, legend=True)
         axes = [titled(axis) for axis in profile.boards]
-        plot = _radar(data, axes, colour) if len(axes) >= FEWEST_SPOKES else _intervals(data, colour, rate)
+        plot = _radar(data, axes, colour, height) if len(axes) >= FEWEST_SPOKES else _intervals(data, colour, rate)
         plots.append((profile.labels, plot))
     return panels(plots, answer.simulated)
 
@@ -53,13 +52,15 @@ def _shown(profile: Profile, systems: Sequence[str], rate: str) -> pl.DataFrame:
     ).sort("spoke", maintain_order=True)
 
 
-def _radar(data: pl.DataFrame, axes: Sequence[str], colour: alt.Color) -> alt.LayerChart:
+def _radar(data: pl.DataFrame, axes: Sequence[str], colour: alt.Color, height: str) -> alt.LayerChart:
     centre, *rings = _rings(data["rate"].to_list())
+    # In pixels, so that the radar stays round at any width and leaves room for its labels.
+    radius = f"max(40, min(width / 2 - 78, {height} / 2 - 26))"
 
     def placed(frame: pl.DataFrame) -> alt.Chart:
         angle, reach = pl.col("spoke") * tau / len(axes), (pl.col("rate") - centre) / (rings[-1] - centre)
-        across = [alt.ExprRef(f"width / 2 {sign} {_RADIUS}") for sign in "-+"]
-        up = [alt.ExprRef(f"{_HEIGHT / 2} {sign} {_RADIUS}") for sign in "+-"]
+        across = [alt.ExprRef(f"width / 2 {sign} {radius}") for sign in "-+"]
+        up = [alt.ExprRef(f"{height} / 2 {sign} {radius}") for sign in "+-"]
         chart: alt.Chart = alt.Chart(frame.with_columns(x=reach * angle.sin(), y=reach * angle.cos())).encode(
             x=alt.X("x:Q", axis=None, scale=alt.Scale(domain=[-1, 1], range=across)),
             y=alt.Y("y:Q", axis=None, scale=alt.Scale(domain=[-1, 1], range=up)),
@@ -117,4 +118,4 @@ def _intervals(data: pl.DataFrame, colour: alt.Color, rate: str) -> alt.LayerCha
         base.mark_rule(strokeWidth=2.5, strokeCap="round").encode(x=x, x2="high:Q"),
         base.mark_circle(size=55, opacity=1).encode(x="rate:Q"),
     ]
-    return alt.LayerChart(data=data, layer=layers).properties(height=alt.Step(11))
+    return alt.LayerChart(data=data, layer=layers).properties(height=alt.Step(9))

@@ -25,12 +25,12 @@ def importance(answer: Drivers) -> Chart:
     if len(answer.models) > 1:
         return finished(_grid(answer), answer.simulated)
     title = "Mean absolute SHAP value, with its 95% interval"
-    return finished(_bars(answer.models[0].importance, "mean_abs_shap", title), answer.simulated)
+    return finished(_bars(answer.models[0].importance, "mean_abs_shap", title, ".2f"), answer.simulated)
 
 
 def gains(answer: Gains) -> Chart:
     title = "Gain on its opponents, with its 95% interval"
-    return panels([(labels, _bars(table, "gain", title)) for labels, table in answer.parts], answer.simulated)
+    return panels([(labels, _bars(table, "gain", title, "+.3f")) for labels, table in answer.parts], answer.simulated)
 
 
 def effects(answer: Drivers) -> Chart:
@@ -47,12 +47,15 @@ def accuracy(answer: Drivers) -> Chart:
     def plot(table: pl.DataFrame) -> alt.LayerChart:
         data = table.select(pl.nth(0).alias("held out"), *_MODELS).rename(_MODELS)
         names, key = list(_MODELS.values()), alt.Legend(orient="top", title=None, labelLimit=0, columns=2)
-        points = alt.Chart().mark_point(size=110, strokeWidth=2, opacity=1)
+        points = alt.Chart().mark_point(filled=True, opacity=1)
         encoded = points.encode(
             y=names_axis("held out"),
-            x=alt.X("share:Q", title="Accuracy", scale=alt.Scale(zero=False, padding=20)).axis(format=".0%", grid=True),
+            x=alt.X("share:Q", title="Accuracy", scale=alt.Scale(zero=False, padding=20)).axis(
+                format=".0%", grid=True, tickCount=6
+            ),
             color=alt.Color("model:N", scale=alt.Scale(domain=names, range=[*PALETTE[:2], MUTED]), legend=key),
             shape=alt.Shape("model:N", scale=alt.Scale(domain=names, range=["circle", "cross", "square"]), legend=key),
+            size=alt.condition(alt.datum.model == names[0], alt.value(260), alt.value(90)),
             tooltip=["held out:N", "model:N", alt.Tooltip("share:Q", format=".1%")],
         )
         long = data.unpivot(index="held out", variable_name="model", value_name="share")
@@ -65,12 +68,12 @@ def _named(table: pl.DataFrame) -> pl.DataFrame:
     return table.with_columns(axis=pl.Series(map(titled, table["axis"])))
 
 
-def _bars(table: pl.DataFrame, value: str, title: str) -> alt.LayerChart:
+def _bars(table: pl.DataFrame, value: str, title: str, format: str) -> alt.LayerChart:
     data = _named(table).select("axis", value, "low", "high", end=pl.max_horizontal("high", 0))
     numbers = (alt.Tooltip(f"{name}:Q", format=".3f") for name in (value, "low", "high"))
     base = alt.Chart().encode(y=names_axis("axis"), tooltip=[alt.Tooltip("axis:N"), *numbers])
     left, right = min(0, *table["low"]), max(0, *table["high"])
-    scale = alt.Scale(domain=[left, right + 0.14 * (right - left)], nice=False)
+    scale = alt.Scale(domain=[left, right + 0.2 * (right - left)], nice=False)
     layers = [
         base.mark_bar(opacity=0.85, height=20).encode(
             x=alt.X(f"{value}:Q", title=title, scale=scale, axis=alt.Axis(tickCount=5, grid=True)),
@@ -78,7 +81,7 @@ def _bars(table: pl.DataFrame, value: str, title: str) -> alt.LayerChart:
         ),
         base.mark_rule(color=PALETTE[1], strokeWidth=3).encode(x="low:Q", x2="high:Q"),
         base.mark_text(align="left", dx=6, color=MUTED, fontSize=12).encode(
-            x="end:Q", text=alt.Text(f"{value}:Q", format=".2f")
+            x="end:Q", text=alt.Text(f"{value}:Q", format=format)
         ),
     ]
     return alt.LayerChart(data=data, layer=layers).properties(height=alt.Step(34))

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from voicerank.answer import Chart
     from voicerank.questions.reliability import Reliability
 
-_HEIGHT = 300
+_HEIGHT = 420
 _AGAINST = {"Against the full board": ("rho", "rho"), "Between separate halves": ("halves_rho", "halves")}
 
 
@@ -36,7 +36,7 @@ def widths(answer: Reliability) -> Chart:
 
 def _agreement(found: Curve, unit: str) -> alt.LayerChart:
     data = pl.concat(_series(found, *columns).with_columns(ρ=pl.lit(name)) for name, columns in _AGAINST.items())
-    key = alt.Legend(orient="top", title=None, labelLimit=0, symbolOpacity=1)
+    key = alt.Legend(orient="top", title=None, labelLimit=0, symbolOpacity=1, direction="vertical")
     colour = alt.Color("ρ:N", scale=alt.Scale(domain=list(_AGAINST), range=PALETTE[:2]), legend=key)
     y = alt.Y("mean:Q", title="Agreement of the order (ρ)", scale=alt.Scale(zero=False, domainMax=1))
     marks = alt.Chart(pl.DataFrame({"mean": [TARGET], "size": [found.budget()]}))

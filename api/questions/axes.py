@@ -166,13 +166,18 @@ def _headline(profile: Profile) -> str:
         first = board_wording.leaders(board)
         led.setdefault(first[0] if len(first) == 1 and board.group.max() == 1 else None, []).append(spoken(axis))
 
-    def places(axes: list[str]) -> str:
-        return "every axis" if len(axes) == len(profile.boards) > 1 else listed(axes, most=6)
+    def places(axes: list[str], all_of_them: str) -> str:
+        return all_of_them if len(axes) == len(profile.boards) > 1 else listed(axes, most=6)
 
     undecided, setting = led.pop(None, None), setting_of(profile.rows)
-    clauses = [f"{who} leads on {places(axes)}" for who, axes in sorted(led.items(), key=lambda pair: -len(pair[1]))]
+    clauses = [
+        f"{who} leads on {places(axes, 'every axis')}"
+        for who, axes in sorted(led.items(), key=lambda pair: -len(pair[1]))
+    ]
     if undecided:
-        clauses.append(f"{'no' if clauses or setting else 'No'} system clearly leads on {places(undecided)}")
+        clauses.append(
+            f"{'no' if clauses or setting else 'No'} system clearly leads on {places(undecided, 'any axis')}"
+        )
     return f"{setting}{'; '.join(clauses)}."
 
 

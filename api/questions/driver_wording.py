@@ -39,7 +39,7 @@ def headline(models: Sequence[Model]) -> str:
     noun = spoken(next(iter(models[0].labels))) if len(models[0].labels) == 1 else "slice"
     clauses = [
         f"{axis or 'no one axis clearly'} matters most in "
-        + (f"every {noun}" if len(names) == len(models) else listed(names, 3))
+        + (f"{'every' if axis else 'any'} {noun}" if len(names) == len(models) else listed(names, 3))
         for axis, names in sorted(led.items(), key=lambda pair: (not pair[0], -len(pair[1])))
     ]
     said = "; ".join(clauses)

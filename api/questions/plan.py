@@ -12,6 +12,7 @@ import polars as pl
 
 from voicerank.analytics.leaderboard import Board, rank
 from voicerank.analytics.planning import MOST_GROWTH, POWER, Forecast, detectable_gaps, margins
+from voicerank.analytics.votes import Votes
 from voicerank.answer import Answer, stacked
 from voicerank.errors import NoData, VoicerankError
 from voicerank.questions import board_wording
@@ -79,7 +80,7 @@ class PlanQuestions(StudyBase):
             if (forecast := _forecast(board, goal)) is not None:
                 tables.append((labels, table := _table(forecast, goal, len(votes))))
                 headlines.append(_headline(table, goal, part))
-                notes.append((labels, _notes(board, goal)))
+                notes.append((labels, _notes(board, goal) + _unnamed(board, votes)))
         if not tables:
             raise NoData(f"This slice has no votes that compare {listed(named) or 'two systems'}. Widen the filters.")
         return Answer(
@@ -137,6 +138,14 @@ def _headline(table: pl.DataFrame, goal: _Goal, rows: Rows) -> str:
     if futile := " or ".join(table.filter(pl.col("votes").is_null())["add"]):
         said += f" More {futile} alone will not get there."
     return opened(rows, said)
+
+
+def _unnamed(board: Board, votes: Votes) -> list[str]:
+    return [
+        f"Some votes name no {unit}. The plan's votes include as large a share of those as today's."
+        for unit in board.uncertainty.by_unit
+        if not getattr(votes, unit).all()
+    ]
 
 
 def _notes(board: Board, goal: _Goal) -> list[str]:

@@ -156,7 +156,8 @@ def _sentence_headline(table: pl.DataFrame, system: str, rows: Rows) -> str:
     name = worst["sentence"] if len(worst["sentence"]) <= 40 else f"{worst['sentence'][:39]}…"
     return (
         f"{setting_of(rows)}{system} does worst on the sentence “{name}”: it lost {worst['losses']:g} of "
-        f"{counted(worst['votes'], 'vote')}, where {worst['expected_losses']:.1f} were expected."
+        f"{counted(worst['votes'], 'vote')}, where {worst['expected_losses']:.1f} were expected"
+        f"{' (a tie is half a loss)' if worst['losses'] % 1 else ''}."
     )
 
 

@@ -29,7 +29,7 @@ if profiles.open:
             )
         intervals = st.container()
         if len(names) >= FEWEST_SPOKES:
-            radar, intervals = st.columns(2, gap="large")
+            radar, intervals = st.columns([6, 5], gap="medium")
             with radar:
                 ui.chart(axes.chart(systems, rate), "A radar of each system's rate on each axis")
         with intervals:

@@ -21,9 +21,9 @@ except NoData:
 else:
     ui.lead(slices)
     ui.chart(slices.chart(), "The system's extra losses in its worst slices, with 95% intervals")
-    ui.caption("The worst slices. A hollow mark could be luck, given how many slices were looked at.")
+    key = "Worst first, with less trust in slices of few votes. A hollow mark could be luck, among so many slices."
+    ui.footer(slices, "weak-slices", [key])
     if not has_sentences:
-        ui.footer(slices, "weak-slices")
         st.stop()
     offered = {f"{spoken(f)}: {value}": (f, value) for f, value in slices.table.select("field", "value").iter_rows()}
     if within := ui.choice("Sentences in", list(offered), "in", index=None, placeholder="All slices", width=320):
@@ -33,15 +33,16 @@ weak = ask(study.weaknesses, system, where=where)
 ui.lead(weak)
 columns = {
     "sentence": "Sentence",
-    "text": st.column_config.TextColumn("Text", width="large"),
+    "text": st.column_config.TextColumn("Text", width=280),
     "excess_losses": ui.number("Excess", "%.1f", "Losses beyond the expected, shrunk where votes are few."),
     "losses": ui.number("Lost", "%.1f", "A tie is half a loss."),
     "votes": ui.number("Votes"),
-    "axes_lost": "Axes lost",
+    "axes_lost": "Axes most lost",
     "test": "Test",
 }
+table = weak.table.with_columns(listen_back.in_words("axes_lost", 2)) if "axes_lost" in weak.table else weak.table
 st.dataframe(
-    weak.table.select(name for name in columns if name in weak.table and weak.table[name].is_not_null().any()),
+    table.select(name for name in columns if name in table and table[name].is_not_null().any()),
     column_config=columns,
     hide_index=True,
     placeholder="",

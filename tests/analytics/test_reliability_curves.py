@@ -61,7 +61,14 @@ def test_votes_without_a_rater_are_units_of_their_own():
     votes = votes_from_frame(votes_of(("A", "B", "a", 3), ("A", "B", "b", 2), rater=["x", None, "x", None, "y"]))
     units = Units(votes, votes.rater)
     assert units.count == 4
-    assert units.scored(np.array([[0, 1, 2, 3]]))[0].tolist() == points(votes.tally()).tolist()
+    assert units.scored(np.array([[0, 1, 2, 3]]), np.array([[0, 1]]))[0].tolist() == points(votes.tally()).tolist()
+
+
+def test_a_few_systems_of_a_large_board_get_their_own_tally():
+    votes = Design(20_000, (0.0,) * 40, raters=400, sentences=5).draw(np.random.default_rng(0))
+    units, chosen, systems = Units(votes, votes.rater), np.arange(400).reshape(2, 200), np.array([[3, 9], [9, 30]])
+    for found, raters, pair in zip(units.scored(chosen, systems), chosen + 1, systems, strict=True):
+        assert found.tolist() == points(votes.take(np.isin(votes.rater, raters)).tally())[np.ix_(pair, pair)].tolist()
 
 
 def test_subsets_hold_only_systems_that_votes_connect():
