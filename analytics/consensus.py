@@ -13,16 +13,24 @@ from voicerank.analytics.votes import SCORE_OF_A, Votes, points
 
 _LANGUAGE_SD, _SENTENCE_SD = 0.6, 0.5
 """The log-odds by which a language or a sentence is expected to shift a system."""
+_FULL_SAY = 20
 
 
-def expected_scores(votes: Votes, language: Ints | None = None) -> Floats:
+def say_of_raters(votes: Votes) -> Floats:
+    """By rater code, the weight of one vote: less for those with far more than most, lest they be the yardstick."""
+    cast = sum_by(votes.rater, None, 0)
+    most = max(1.5 * float(np.quantile(cast[1:][cast[1:] > 0], 0.75)), _FULL_SAY)
+    return np.append(1.0, most / np.maximum(cast[1:], most))
+
+
+def expected_scores(votes: Votes, weights: Floats, language: Ints | None = None) -> Floats:
     """Side A's expected score in each vote."""
-    gap = bradley_terry.fit(points(votes.tally())).gaps[votes.a, votes.b]
+    gap = bradley_terry.fit(points(votes.tally(weights))).gaps[votes.a, votes.b]
     chance = sigmoid(gap)
     residual, information = SCORE_OF_A[votes.outcome] - chance, chance * (1 - chance)
     # Ties make a vote less noisy than a coin.
     noise = max(float(residual @ residual / information.sum()), 0.1)
-    terms = np.concatenate([residual, -residual]), np.tile(information, 2)
+    terms = np.concatenate([weights * residual, -weights * residual]), np.tile(weights * information, 2)
     surplus, known, overlap = _of_others(votes, np.zeros_like(votes.a) if language is None else language, *terms)
     shift = surplus / (known * overlap + noise / _LANGUAGE_SD**2)
     if votes.sentence.any():

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from voicerank.analytics.arrays import Bools, Floats, Ints, sigmoid, sum_by
-from voicerank.analytics.consensus import expected_scores
+from voicerank.analytics.consensus import expected_scores, say_of_raters
 from voicerank.analytics.student import normal_multiplier
 from voicerank.analytics.votes import SCORE_OF_A, Votes
 
@@ -27,12 +27,13 @@ _FEWEST_VOTES = 8
 
 def habits(votes: Votes, order: Ints, language: Ints | None = None) -> pl.DataFrame:
     """A row for each rater code in use. `order` is 1 where A played first, −1 where B did and 0 if unknown."""
-    panel = _Panel(votes, expected_scores(votes, language))
+    say = say_of_raters(votes)
+    panel = _Panel(votes, say, expected_scores(votes, say[votes.rater], language))
     on_screen = panel.side_habit(np.abs(order))
     in_time = panel.side_habit(order) if (order < 0).any() else on_screen
     leaning = np.where(np.abs(panel.lean) > 1e-9, np.sign(panel.lean), 0) * np.sign(panel.score - 0.5)
     judged, tied = panel.total(leaning != 0), panel.total(panel.score == 0.5)
-    usual_ties = (tied.sum() - tied + 1) / (len(votes) - panel.votes + 2)
+    usual_ties = (panel.of_others(tied) + 1) / (panel.of_others(panel.votes) + 2)
     columns = {
         "rater_code": np.arange(len(panel.votes)),
         "votes": panel.votes.astype(np.int64),
@@ -62,6 +63,7 @@ class _Panel:
     """Arrays by vote, by rater code, and by cell: one rater on one system."""
 
     cast: Votes
+    say: Floats
     expected: Floats
 
     @cached_property
@@ -96,6 +98,10 @@ class _Panel:
     def total(self, values: Floats | Bools) -> Floats:
         return sum_by(self.cast.rater, values.astype(np.float64), 0)
 
+    def of_others(self, totals: Floats) -> Floats:
+        others: Floats = self.say @ totals - self.say * totals
+        return others
+
     def by_cell(self, for_a: Floats, for_b: Floats) -> Floats:
         return sum_by(self.cells[2], np.concatenate([for_a, for_b]), 0)
 
@@ -125,7 +131,7 @@ class _Panel:
     def out_of_step(self) -> dict[str, Bools]:
         """From the slope of a rater's scores on the others' lean, which is 0 for a guesser and negative backwards."""
         followed, possible = self.total(self.lean * (self.score - 0.5)), self.total(self.lean**2)
-        usual = min(float(followed.sum() / max(possible.sum(), 1e-12)), 1.0) * possible
+        usual = min(float(self.say @ followed) / (float(self.say @ possible) + 1e-12), 1.0) * possible
         tastes = self.taste * self.exposure(self.lean * self.information)
         error = np.sqrt(self.total(self.lean**2 * self.noise) + tastes)
         behind = usual - followed > normal_multiplier(1 - 2 * RARELY_OUT_OF_STEP) * error
@@ -143,8 +149,8 @@ class _Panel:
         # Tastes look like a side habit as far as the same systems keep to the same side.
         room = 2 * stretch * np.sqrt(self.taste * self.exposure(sign)) / np.maximum(count, 1)
         # What the others share, such as a file that lists the winner first, is no habit of this rater's.
-        others = count.sum() - count
-        shared = _log_odds(chosen.sum() - chosen, others) - _log_odds(expected.sum() - expected, others)
+        others = self.of_others(count)
+        shared = _log_odds(self.of_others(chosen), others) - _log_odds(self.of_others(expected), others)
         usual = _log_odds(expected, count) + shared
         habit = np.zeros(len(count), dtype=bool)
         for picks, lean in ((chosen, usual), (count - chosen, -usual)):

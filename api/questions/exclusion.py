@@ -111,8 +111,9 @@ def describe(found: Shift) -> str:
 
 
 def close_swaps(pairs: Sequence[tuple[str, str]]) -> str:
-    which = " and ".join(pairs[0]) if len(pairs) == 1 else f"{len(pairs):,} pairs of systems"
-    return f"the only change in order is between {which}, which are too close to call anyway"
+    if len(pairs) == 1:
+        return f"only {' and '.join(pairs[0])}, which are too close to call, change places"
+    return f"only systems that are too close to call change places, in {len(pairs):,} pairs"
 
 
 def _side_by_side(before: Board, after: Board | None) -> pl.DataFrame:

@@ -13,7 +13,7 @@ from voicerank.analytics.leaderboard import Board, Settings, rank
 from voicerank.analytics.robustness import Shift, placed, shift
 from voicerank.analytics.votes import Votes
 from voicerank.answer import Answer, stacked
-from voicerank.questions import board_wording, vote_fields
+from voicerank.questions import vote_fields
 from voicerank.questions.base import By, Filters, StudyBase, nothing_in
 from voicerank.questions.exclusion import close_swaps, describe
 from voicerank.questions.parts import joint_headline, joint_notes, opened
@@ -110,7 +110,7 @@ def _table(boards: dict[str, Board], shifts: dict[str, Shift]) -> pl.DataFrame:
         {
             "variant": name,
             "survives": found.survives,
-            "leaders": board_wording.leaders(boards[name]),
+            "first": boards[name].systems[boards[name].order[0]],
             "spearman": found.spearman,
             "swapped": len(found.swapped),
             "overturned": len(found.overturned),

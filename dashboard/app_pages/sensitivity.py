@@ -7,7 +7,6 @@ from voicerank.charts.sensitivity import MOST_LINES
 from voicerank.dashboard import ui
 from voicerank.dashboard.comparisons import two_sets
 from voicerank.dashboard.context import ask, current
-from voicerank.wording import listed
 
 study, where = current()
 methods, votes = st.tabs(["Other methods", "Other votes"], key="view", on_change="rerun", bind="query-params")
@@ -18,12 +17,11 @@ if methods.open:
         ui.lead(answer)
         table = answer.table.with_columns(
             survives=pl.when("survives").then(pl.lit("Yes")).otherwise(pl.lit("No")),
-            leaders=pl.Series([listed(names, 3) for names in answer.table["leaders"]]),
         )
         columns = {
             "variant": "Method",
             "survives": "Survives",
-            "leaders": "May be first",
+            "first": "Highest rated",
             "spearman": ui.number("Rank correlation", "%.3f", "Spearman's ρ against the usual board."),
             "swapped": ui.number("Swaps", help="Pairs of systems that change places."),
             "overturned": ui.number("Overturned", help="Pairs that change places although their order was clear."),

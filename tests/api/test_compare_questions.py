@@ -71,7 +71,7 @@ def test_language_weights_can_overturn_a_ranking_and_sensitivity_says_so(study):
     # The mean of 65% and 10%.
     assert study.leaderboard(weights="language").table["rating"][0] == pytest.approx(1000 + 200 * np.log10(62.5 / 37.5))
     found = study.sensitivity()
-    assert found.table.filter(survives=False).select("variant", "leaders").rows() == [("Language weights", ["B"])]
+    assert found.table.filter(survives=False).select("variant", "first").rows() == [("Language weights", "B")]
     assert "B overtakes A" in found.headline
 
 

@@ -55,13 +55,13 @@ def test_fast_answers_and_failed_checks_are_flagged_in_any_slice(study):
 
 def test_a_prolific_rater_is_flagged_and_not_those_whom_they_outvote(panel):
     assert panel.raters().flagged["rater"].to_list() == ["shill"]
-    assert panel.sensitivity().table.filter(survives=False)["variant"].to_list() == ["Without flagged raters"]
+    assert panel.sensitivity().table.filter(first="Ash")["variant"].to_list() == ["Without flagged raters"]
 
 
 def test_exclusion_is_previewed_recorded_and_undone(panel, cli):
     before = panel.leaderboard().table
     preview = cli("exclude", "shill", "--format", "json")
-    assert "Ash overtakes Elm" in preview.stderr
+    assert "Without 160 votes, Ash overtakes Elm" in preview.stderr
     assert panel.leaderboard().table.equals(before)
     cli("exclude", "--flagged", "--apply", "--note", "paid by Elm")
     after = dict(panel.leaderboard().table.select("system", "rating").rows())
