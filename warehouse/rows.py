@@ -149,23 +149,28 @@ def stored_field(snapshot: Snapshot, kind: str, name: str, visible: frozenset[st
 
 
 def stored_value(snapshot: Snapshot, kind: str, field: str, value: str) -> str:
-    known = snapshot.values(kind, field)
-    if value in known:
-        return value
-    type_ = snapshot.catalog.columns(kind)[field].field.type
-    if type_ == "system":
-        value = snapshot.merged.get(labels.find(value, snapshot.merged) or "", value)
-    found = None if type_ == "id" else labels.find(value, known)
-    if found is None and type_ == "language":
-        found = labels.find(labels.language(value.strip())[0], known)
-    if found is None and type_ == "number":
-        found = next((number for number in known if number == f"{value}.0"), None)
-    if found is not None:
+    if (found := _spelled(snapshot, kind, field, value)) is not None:
         return found
     for other in _observed_kinds():
-        if field in snapshot.catalog.filled(other) and value in snapshot.values(other, field):
-            raise NoData(f'This study has no {kind} with the {field} "{value}".')
-    raise unknown(field, value, known[:10_000])
+        if field in snapshot.catalog.filled(other) and (found := _spelled(snapshot, other, field, value)):
+            raise NoData(f'This study has no {kind} with the {field} "{found}".')
+    raise unknown(field, value, snapshot.values(kind, field)[:10_000])
+
+
+def _spelled(snapshot: Snapshot, kind: str, field: str, value: str) -> str | None:
+    known, type_ = snapshot.values(kind, field), snapshot.catalog.columns(kind)[field].field.type
+    if value in known:
+        return value
+    match type_:
+        case "id":
+            return None
+        case "number":
+            return labels.find(f"{value}.0", known)
+        case "system":
+            return labels.find(snapshot.merged.get(labels.find(value, snapshot.merged) or "", value), known)
+        case "language":
+            return labels.find(value, known) or labels.find(labels.language(value.strip())[0], known)
+    return labels.find(value, known)
 
 
 def _observed_kinds() -> list[str]:
