@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import altair as alt
+import numpy as np
 import polars as pl
 
 from voicerank.charts.intervals import interval_plot
@@ -22,7 +23,8 @@ if TYPE_CHECKING:
 
 MOST_LINES = 8
 MOST_ROWS = 60
-SOLID_KEY = alt.Legend(orient="top", title=None, labelLimit=0, columns=4, symbolOpacity=1)
+SOLID_KEY = alt.Legend(orient="top", title=None, labelLimit=0, columns=3, symbolOpacity=1)
+_WIDTH = pl.col("high") - pl.col("low")
 _DIVERGING = ["#F0A35E", "#F4F4F2", "#5FAEDC"]
 
 
@@ -32,6 +34,12 @@ def signed_plot(table: pl.DataFrame, value: str, title: str, band: float = 0) ->
     above = alt.when(f"datum.low > 0 && datum.high >= {band}").then(alt.value(ACCENT))
     below = above.when(f"datum.high < 0 && datum.low <= {-band}").then(alt.value(PALETTE[5]))
     plot.layer[1:-1] = [layer.encode(color=below.otherwise(alt.value(MUTED))) for layer in plot.layer[1:-1]]
+    # The interval of one thin row can be a hundred times the rest, so it runs off the edge instead.
+    values, widths = (table.select(column).to_series().drop_nulls().to_numpy() for column in (value, _WIDTH))
+    reach = float(np.abs(values).max() + 2 * np.median(widths))
+    if widths.max() > 3 * reach:
+        x = alt.X("low:Q", title=title, scale=alt.Scale(domain=[-reach, reach], clamp=True))
+        plot.layer[1] = plot.layer[1].encode(x=x)
     if band:
         shade = alt.Chart().transform_aggregate(rows="count()").mark_rect(color=MUTED, opacity=0.15)
         plot.layer.insert(0, shade.encode(x=alt.datum(-band), x2=alt.datum(band)))

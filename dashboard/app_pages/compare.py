@@ -56,8 +56,10 @@ for view, tab in zip(
                 detail = ask(study.compare_axes, a, b, where=where, margin=margin)
             else:
                 usual = any(name in fields for name in USUAL_SLICES)
-                more = {"index": None, "placeholder": "All the usual fields"} if usual else {}
-                field = ui.choice("Look within", fields, "field", format_func=titled, **more)
+                unset = "All the usual fields" if usual else "Choose a field"
+                field = ui.choice("Look within", fields, "field", format_func=titled, index=None, placeholder=unset)
+                if not (usual or field):
+                    continue
                 detail = ask(study.compare_slices, a, b, fields=field, where=where, margin=margin)
         except NoData as error:
             ui.notice(str(error))
