@@ -31,7 +31,7 @@ class Recording:
         try:
             self._file = soundfile.SoundFile(path)
         except soundfile.LibsndfileError as error:
-            raise self._unreadable(error.error_string) from None
+            raise self._unreadable("it holds no audio as wav, flac, mp3 or ogg") from error
         self.rate: int = self._file.samplerate
         self.seconds: float = self._file.frames / self.rate
         if self.seconds < SHORTEST_SECONDS or self._file.frames > _UNKNOWN_LENGTH:
@@ -57,7 +57,7 @@ class Recording:
             self._file.seek(first)
             samples: Samples = self._file.read(last - first, dtype="float32", always_2d=True)
         except soundfile.LibsndfileError as error:
-            raise self._unreadable(error.error_string) from None
+            raise self._unreadable("its audio is damaged or cut short") from error
         if len(samples) < min(last - first, SHORTEST_SECONDS * self.rate / 2):
             raise self._unreadable("it ends before its header says")
         if not np.isfinite(samples).all():
@@ -70,4 +70,4 @@ class Recording:
         return samples
 
     def _unreadable(self, cause: str) -> Unreadable:
-        return Unreadable(f"{self.path}: {cause[:1].lower()}{cause[1:].rstrip('.')}")
+        return Unreadable(f"{self.path}: {cause}")
