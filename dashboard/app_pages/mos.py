@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from voicerank.charts.matrix import MOST_SYSTEMS
 from voicerank.dashboard import ui
 from voicerank.dashboard.context import ask, current
 from voicerank.dashboard.score_tables import RANK, charts, finding, score_column, sections_table, tabs
@@ -47,7 +48,10 @@ def differences() -> None:
     finding(answer)
     ui.chart(answer.chart(), "Differences between mean scores")
     if system is None:
-        ui.caption("Each cell is the row's mean minus the column's: blue is higher, orange lower, grey undecided.")
+        ui.caption(
+            "Each cell is the row's mean minus the column's: blue is higher, orange lower, grey undecided.",
+            f"The grid shows the first {MOST_SYSTEMS} systems; the table has all." if systems[MOST_SYSTEMS:] else "",
+        )
     shown = {"system": "System", "opponent": "Against", "gap": score_column("Difference", answer, "+")}
     sections_table(answer, {**shown, "interval": "95% interval", "verdict": "Verdict"})
     ui.footer(answer, "mos-differences")
@@ -77,7 +81,7 @@ def raters() -> None:
     shown = {
         "rater": "Rater",
         **({"test": "Test"} if "test" in answer.table.columns else {}),
-        "flags": "Flags",
+        "flags": st.column_config.TextColumn("Flags", width=200),
         "ratings": ui.number("Ratings", "localized"),
         "mean": score_column("Mean", answer),
         "bias": score_column("Bias", answer, "+", "Points above what others give the same systems."),

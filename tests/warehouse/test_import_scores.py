@@ -65,6 +65,11 @@ def test_a_wide_sheet_keeps_the_spelling_of_its_systems_and_says_how_it_was_read
     assert study.mos().table.select("system", "mos").rows() == [("FastSpeech 2", 4.75), ("VITS (v1.1)", 2.5)]
 
 
+def test_a_row_of_averages_under_a_wide_sheet_does_not_count(load):
+    summary = load("listener,sentence,aurora,birch | L1,s1,4,2 | L1,s2,5,3 | Average,,4.5,2.5")
+    assert (summary.added, summary.excluded) == (4, 2)
+
+
 def test_a_slip_in_a_wide_sheet_is_refused_by_line(load):
     with pytest.raises(VoicerankError, match=r'line 3.*"44"'):
         load("listener,sentence,aurora,birch | L1,s1,4,2 | L1,s2,44,3")

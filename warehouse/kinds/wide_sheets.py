@@ -26,6 +26,7 @@ _PLAINLY_A_SYSTEM = re.compile(
     r"|ground_truth|gt|(hidden_)?reference|baseline|proposed|ours|anchor_?\d*"
 )
 _SIDE_OF_A_VOTE = re.compile(r"((system|model)_?)?[ab]|(system|model)_?[12]|left|right")
+_SUMMARY = r"(?i)^\s*(mean|average|avg|median|mos|overall|total|sum|sd|std|stdev)\W*$"
 _HIGHEST_SCORE = 100
 
 
@@ -67,6 +68,9 @@ def _source(field: str, names: Mapping[str, str], shown: list[str]) -> Source:
 
 def _stacked(field: str, names: Mapping[str, str], frame: pl.DataFrame) -> pl.DataFrame:
     filled = [name for name in names if not _stated(frame[name]).is_empty()] or list(names)[:1]
+    if "exclusion_reason" not in frame.columns:
+        is_summary = pl.col(frame.drop(LINE).columns[0]).str.contains(_SUMMARY)
+        frame = frame.with_columns(exclusion_reason=pl.when(is_summary).then(pl.lit("a row of averages")))
     others = [name for name in frame.columns if name not in names]
     stacked = frame.unpivot(filled, index=others, variable_name=field, value_name="score")
     return stacked.with_columns(pl.col(field).replace(names)).sort(LINE, maintain_order=True)
