@@ -3,11 +3,11 @@
 import hashlib
 import json
 import secrets
-import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from voicerank.arena.config import Config
+from voicerank.arena.group_commit import GroupCommit
 from voicerank.arena.trials import Item, Listener, Role, State, Trial, item_from_json
 from voicerank.errors import VoicerankError
 from voicerank.warehouse import folding, journal
@@ -22,22 +22,20 @@ class Ledger:
     def __init__(self, workspace: Workspace, config: Config) -> None:
         self._folder, self._test, self._task = workspace.folder, config.name, config.task
         self._source = f"{'listening test' if config.clips else 'arena'} {config.name}"
-        self._lock = threading.Lock()
         with journal.explaining_failure(self._folder):
             self._connection = journal.connect(self._folder)
+        self._commits = GroupCommit(self._connection)
         with self.writing():
             journal.continue_after(self._connection, folding.mark_of(workspace))
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """One thread and one process at a time, so that what was read still holds when it is acted on."""
-        with self._lock, journal.explaining_failure(self._folder), self._connection:
-            self._connection.execute("begin immediate")
+        with journal.explaining_failure(self._folder), self._commits.transaction():
             yield
 
     def close(self) -> None:
-        with self._lock:
-            self._connection.close()
+        self._commits.close()
 
     def join(self, identity: str, rater: str | None, now: float) -> str:
         person = _hash(self._test, identity)
