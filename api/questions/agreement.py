@@ -82,6 +82,8 @@ class AgreementQuestions(StudyBase):
         found = rows.query("select columns(*)::varchar from rows group by all order by count(*) desc, 1", [field])
         values = found.to_series().fill_null(MISSING).to_list()
         values = [value for value in values if value != MISSING or len(values) == 2]
+        if not values:
+            raise NoData(f"No vote here has a {field}. Widen the filters.")
         if len(values) != 2:
             raise VoicerankError(
                 f"{field} has {counted(len(values), 'value')} here ({listed(values)}), not two. "
