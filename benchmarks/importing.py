@@ -14,7 +14,9 @@ from studies import header, row, scratch, votes_frame, write_csv
 def watched(*arguments):
     """The seconds and the peak gigabytes of a command."""
     start, peak = time.perf_counter(), 0
-    process = psutil.Popen([shutil.which("voicerank"), *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = psutil.Popen(
+        [shutil.which("voicerank"), *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     while process.poll() is None:
         with suppress(psutil.Error):
             peak = max(peak, process.memory_info().rss)
@@ -24,7 +26,9 @@ def watched(*arguments):
 
 
 if __name__ == "__main__":
-    header("Votes, 8 columns", "Import (s)", "Peak (GB)", "Leaderboard (s)", "Peak (GB)", "Import again (s)", "Peak (GB)")
+    header(
+        "Votes, 8 columns", "Import (s)", "Peak (GB)", "Leaderboard (s)", "Peak (GB)", "Import again (s)", "Peak (GB)"
+    )
     for millions in (1, 20):
         with scratch() as name:
             path, workspace = Path(name) / "votes.csv", ("--workspace", Path(name) / "study")

@@ -8,21 +8,28 @@ from studies import header, row, run, scratch, seconds, votes_frame, write_csv
 import voicerank
 from voicerank.analytics.demo import DOMAINS
 
-SIZES = {"120,000 votes, 7 systems": (120_000, 7, 1_915, 5_357), "2,000,000 votes, 100 systems": (2_000_000, 100, 20_000, 50_000)}
+SIZES = {
+    "120,000 votes, 7 systems": (120_000, 7, 1_915, 5_357),
+    "2,000,000 votes, 100 systems": (2_000_000, 100, 20_000, 50_000),
+}
 PEER = Path(__file__).with_name("peers.py")
 VOICERANK = shutil.which("voicerank")
 
 
 def measure(folder, *size):
     path = write_csv(votes_frame(*size), folder / "votes.csv")
-    peer, peer_s_best, peer_python = run("uv", "run", "--quiet", "--compile-bytecode", "--script", PEER, path, 3).split()
+    peer, peer_s_best, peer_python = run(
+        "uv", "run", "--quiet", "--compile-bytecode", "--script", PEER, path, 3
+    ).split()
     study = voicerank.open(folder / "study")
     study.load(path)
     assert abs(study.leaderboard().table["rating"].max() - float(peer_s_best)) < 0.01
 
     def board(interval):
         # Each repeat leaves out another domain, so no slice is seen twice and each holds 15/16 of the votes.
-        return seconds(lambda n: study.leaderboard(where={"domain": DOMAINS[:n] + DOMAINS[n + 1 :]}, interval=interval), 9)
+        return seconds(
+            lambda n: study.leaderboard(where={"domain": DOMAINS[:n] + DOMAINS[n + 1 :]}, interval=interval), 9
+        )
 
     def whole(repeat):
         run(VOICERANK, "import", path, "--workspace", folder / str(repeat))

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import streamlit as st
+from altair.utils.schemapi import disable_debug_mode
 
 import voicerank
 from voicerank import Study
@@ -13,6 +14,9 @@ from voicerank.dashboard.menu import PAGES
 from voicerank.dashboard.sharing import Sharing
 
 _SECONDS_BETWEEN_CHECKS = 1
+
+# Streamlit validates each finished chart, so Altair need not validate every part as it is made.
+disable_debug_mode()
 
 
 def main(demo_if_empty: bool = False) -> None:

@@ -1,5 +1,6 @@
 """The pages, grouped by the user's question. A page with no data behind it is not listed."""
 
+import runpy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,16 +42,15 @@ def choose(study: Study, pages: Sequence[PageSpec], show_menu: bool) -> tuple[st
         raise NoData("This study has no boards to show yet.")
     offered.sort(key=lambda spec: SECTIONS.index(spec.section))
     menu: dict[str, list[st.Page]] = {}
-    specs = {}
     for spec in offered:
-        page = st.Page(
-            spec.script,
-            title=spec.title,
-            icon=f":material/{spec.icon}:",
-            url_path=spec.name,
-            default=spec is offered[0],
-        )
+        page = st.Page(spec.script, title=spec.title, icon=f":material/{spec.icon}:", url_path=spec.name)
         menu.setdefault(spec.section, []).append(page)
-        specs[spec.title] = spec
+    # Streamlit's default page loses its own address, so a hidden twin of the first page takes the root.
+    first = offered[0]
+
+    def root() -> None:
+        runpy.run_path(str(first.script))
+
+    menu[first.section].append(st.Page(root, title=first.title, default=True, visibility="hidden"))
     chosen = st.navigation(menu, position="top" if show_menu else "hidden")
-    return chosen, specs[chosen.title]
+    return chosen, next(spec for spec in offered if spec.title == chosen.title)

@@ -13,7 +13,9 @@ from typer.testing import CliRunner
 from voicerank.cli.main import app
 
 PAGES = sorted((ROOT / "docs").glob("*.md"))
-EXAMPLES = {page.name: re.findall(r"^```(sh|python)\n(.*?)^```", page.read_text("utf-8"), re.S | re.M) for page in PAGES}
+EXAMPLES = {
+    page.name: re.findall(r"^```(sh|python)\n(.*?)^```", page.read_text("utf-8"), re.S | re.M) for page in PAGES
+}
 
 
 @pytest.mark.parametrize("name", [name for name, blocks in EXAMPLES.items() if blocks])

@@ -64,10 +64,11 @@ def test_users_text_stays_text(study, serve, page):
     requested = []
     page.on("request", lambda request: requested.append(request.url))
     address = serve("serve")
-    for path in ("", "languages", "study?part=Pairs", f"?domain={names[0]}x&where.{names[0]}=1"):
+    for path in ("leaderboard", "languages", "study?part=Pairs", f"?domain={names[0]}x&where.{names[0]}=1"):
         page.goto(f"{address}/{path}")
         settle(page)
         expect(page.get_by_text("**bold**").first).to_be_attached()
+        assert "Page not found" not in page.content()
     assert not [url for url in requested if url.endswith("/fetched.png")]
 
 

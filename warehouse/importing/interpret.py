@@ -153,7 +153,7 @@ class Interpreter:
         column, given = pl.lit(self._column(name)), self._layout.table.sample.columns
         if name in self._layout.columns and self._column(name) not in given:
             # A wide sheet's scores were stacked, and the field that came with them holds each one's header.
-            stacked = [f for f in ("axis", "system") if f in rows.columns and self._column(f) not in given]
+            stacked = [f for f in ("measure", "axis", "system") if f in rows.columns and self._column(f) not in given]
             column = pl.col(stacked[0]) if stacked else column
         return rows.select(
             LINE,
