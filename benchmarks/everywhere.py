@@ -55,7 +55,7 @@ def questions(study, folder):
         ("weak_slices", [first], {}),
         ("reliability", [], {"unit": "rater"}),
         ("reliability", [], {"unit": "sentence"}),
-        ("plan", [], {"target": 2}),
+        ("plan", [], {}),
         ("sql", ["from results_by_language"], {}),
         ("report", [], {"out": folder / "report.html"}),
     ]

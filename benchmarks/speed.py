@@ -35,12 +35,13 @@ def measure(folder, *size):
         run(VOICERANK, "import", path, "--workspace", folder / str(repeat))
         run(VOICERANK, "leaderboard", "--workspace", folder / str(repeat))
 
+    peer_whole = seconds(lambda _: run(peer_python, PEER, path, 1), 3)
     times = {"auto": board("auto"), "vote": board("vote")}
     return {
         "choix, 500 warm-started refits on counts": f"{float(peer):.3g} s",
         "voicerank, default intervals": f"{times['auto']:.3g} s ({float(peer) / times['auto']:.1f}×)",
         "voicerank, `--interval vote`": f"{times['vote']:.3g} s ({float(peer) / times['vote']:.1f}×)",
-        "Whole process: pandas and choix, from the CSV file": f"{seconds(lambda _: run(peer_python, PEER, path, 1), 3):.3g} s",
+        "Whole process: pandas and choix, from the CSV file": f"{peer_whole:.3g} s",
         "Whole processes: `import`, then `leaderboard`": f"{seconds(whole, 3):.3g} s",
     }
 
