@@ -45,7 +45,7 @@ class Measured(Answer):
     """Each file that could not be read, with the cause."""
 
 
-class MeasureClips(StudyBase):
+class MeasureClipQuestions(StudyBase):
     def measure(
         self,
         clips: str | Path,

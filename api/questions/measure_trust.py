@@ -52,7 +52,7 @@ class MeasureAgreement(Answer):
         return agreement_plots(self, against, level)
 
 
-class MeasureTrust(StudyBase):
+class MeasureTrustQuestions(StudyBase):
     def measure_agreement(self, *, by: By = None, **filters: Unpack[Filters]) -> MeasureAgreement:
         """How well each machine measure agrees with the listeners' MOS and votes, by clip and by system."""
         rows, parts, notes = self._beside_listeners(by, filters)
