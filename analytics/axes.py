@@ -8,7 +8,8 @@ from voicerank.analytics.arrays import Floats, sigmoid
 from voicerank.analytics.bradley_terry import POINTS_PER_LOG_ODDS
 from voicerank.analytics.clusters import Scores
 from voicerank.analytics.graph import same
-from voicerank.analytics.leaderboard import USUAL_SHIFT, Board
+from voicerank.analytics.leaderboard import Board
+from voicerank.analytics.sandwich import USUAL_SHIFT
 from voicerank.analytics.uncertainty import estimate
 from voicerank.analytics.votes import SCORE_OF_A, Votes
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from voicerank.analytics.bradley_terry import POINTS_PER_LOG_ODDS
 from voicerank.analytics.leaderboard import Board
+from voicerank.analytics.student import joint_level
 from voicerank.analytics.uncertainty import Spread
 from voicerank.analytics.votes import decisive
 from voicerank.errors import VoicerankError
@@ -68,11 +69,6 @@ def gap_between(board: Board, first: str, second: str) -> Gap | None:
         return None
     gap = Gap(board, board.systems.index(first), board.systems.index(second))
     return gap if board.group[gap.first] == board.group[gap.second] else None
-
-
-def joint_level(looks: int) -> float:
-    """The level at which `looks` intervals all hold at least 95% of the time."""
-    return 1 - 0.05 / max(looks, 1)
 
 
 def check_points(margin: float, gap: float | None = None) -> None:

@@ -8,6 +8,9 @@ import polars as pl
 from voicerank.analytics.arrays import Bools, Floats
 from voicerank.analytics.votes import SCORE_OF_A, Votes
 
+_LEVEL = 1e-6
+"""Fitted ratings this close are level."""
+
 
 @dataclass(frozen=True)
 class Matches:
@@ -24,14 +27,33 @@ class Matches:
         return (self.share - self.by_chance) / (1 - self.by_chance) if self.by_chance < 1 else None
 
 
+def standard_ranks(values: Floats, tolerance: float = 0) -> Floats:
+    """Ranks along the last axis, with mean 0 and variance 1. Ties share their mean rank; all ties get zeros."""
+    order, place = np.argsort(values), np.arange(values.shape[-1])
+    rises = np.diff(np.take_along_axis(values, order, -1), prepend=-np.inf, append=np.inf) > tolerance
+    first = np.maximum.accumulate(np.where(rises[..., :-1], place, 0), axis=-1)
+    last = np.minimum.accumulate(np.where(rises[..., 1:], place, place[-1])[..., ::-1], axis=-1)[..., ::-1]
+    ranks = np.empty(values.shape)
+    np.put_along_axis(ranks, order, first + last - place[-1], -1)
+    standard: Floats = ranks / np.maximum(ranks.std(axis=-1, keepdims=True), 1e-12)
+    return standard
+
+
+def spearman_by_row(first: Floats, second: Floats) -> Floats:
+    """Between rows of fitted ratings. A row of nothing but ties has no order, and gets 0."""
+    rho: Floats = (standard_ranks(first, _LEVEL) * standard_ranks(second, _LEVEL)).mean(axis=-1).clip(-1, 1)
+    return rho.round(12)
+
+
 def spearman(first: Floats, second: Floats) -> float | None:
-    ranks = [pl.Series(values.round(6)).rank().to_numpy() for values in (first, second)]
-    return float(np.corrcoef(ranks)[0, 1]) if len(first) > 1 and all(np.ptp(r) for r in ranks) else None
+    """None where either has no order."""
+    is_ordered = len(first) > 1 and min(np.ptp(first), np.ptp(second)) > _LEVEL
+    return float(spearman_by_row(first, second)) if is_ordered else None
 
 
 def ahead(rating: Floats) -> Bools:
     """Whether the row is rated above the column."""
-    above: Bools = rating[:, None] - rating[None, :] > 1e-6
+    above: Bools = rating[:, None] - rating[None, :] > _LEVEL
     return above
 
 

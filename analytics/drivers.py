@@ -14,9 +14,9 @@ import numpy as np
 
 from voicerank.analytics.arrays import Floats
 from voicerank.analytics.clusters import Scores
-from voicerank.analytics.leaderboard import USUAL_SHIFT
 from voicerank.analytics.patterns import Patterns
 from voicerank.analytics.preference_models import boost, boosted_chance, logistic, shap_values, terms
+from voicerank.analytics.sandwich import USUAL_SHIFT
 from voicerank.analytics.uncertainty import Uncertainty, estimate
 
 if TYPE_CHECKING:

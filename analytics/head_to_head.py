@@ -5,10 +5,9 @@ import polars as pl
 
 from voicerank.analytics.arrays import sigmoid
 from voicerank.analytics.bradley_terry import POINTS_PER_LOG_ODDS
-from voicerank.analytics.comparison import joint_level
 from voicerank.analytics.graph import same
 from voicerank.analytics.leaderboard import Board
-from voicerank.analytics.student import t_multiplier
+from voicerank.analytics.student import joint_level, t_multiplier
 from voicerank.analytics.votes import decisive, points
 
 _FEWEST_EXPECTED = 5

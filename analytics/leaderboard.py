@@ -11,7 +11,6 @@ from voicerank.analytics.arrays import DEFAULT_SEED, Bools, Floats, Ints, sum_by
 from voicerank.analytics.bootstrap import resampled_strengths
 from voicerank.analytics.bradley_terry import CENTRE, POINTS_PER_LOG_ODDS, Fit
 from voicerank.analytics.graph import same
-from voicerank.analytics.sandwich import USUAL_SHIFT as USUAL_SHIFT
 from voicerank.analytics.sandwich import of_strengths
 from voicerank.analytics.student import normal_multiplier
 from voicerank.analytics.uncertainty import UNITS, Uncertainty

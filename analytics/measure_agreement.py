@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 
 from voicerank.analytics.arrays import Floats, Ints
+from voicerank.analytics.concordance import standard_ranks
 from voicerank.analytics.measure_summary import margins
 from voicerank.analytics.student import normal_multiplier
 
@@ -31,9 +31,7 @@ def rank_correlation(machine: Floats, human: Floats, sentence: Ints | None = Non
     count = len(machine)
     if count < FEWEST_RANKED or not (np.ptp(machine) and np.ptp(human)):
         return None
-    x, y = (
-        (ranks - ranks.mean()) / ranks.std() for ranks in (pl.Series(v).rank().to_numpy() for v in (machine, human))
-    )
+    x, y = standard_ranks(machine), standard_ranks(human)
     rho = float(np.clip(np.mean(x * y), -1, 1))
     if count == FEWEST_RANKED:
         return Agreement("spearman", rho, -1, 1, count)

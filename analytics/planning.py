@@ -13,9 +13,9 @@ import numpy as np
 from voicerank.analytics.arrays import Floats, Ints
 from voicerank.analytics.graph import same
 from voicerank.analytics.leaderboard import Board
+from voicerank.analytics.power import POWER
 from voicerank.analytics.uncertainty import Spread, Uncertainty
 
-POWER = 0.8
 MOST_GROWTH = 1e6
 
 

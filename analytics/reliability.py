@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from voicerank.analytics.arrays import Floats, Ints
+from voicerank.analytics.concordance import spearman_by_row
 from voicerank.analytics.leaderboard import rank
 from voicerank.analytics.subsamples import Units, connected_subsets
 
@@ -91,14 +92,6 @@ def strengths(scored: Floats) -> Floats:
     return strength
 
 
-def spearman(first: Floats, second: Floats) -> Floats:
-    """Row by row, with mean ranks for ties. A row of nothing but ties has no order, and gets 0."""
-    x, y = (np.sign((gap := v[:, :, None] - v[:, None, :]) * (np.abs(gap) > 1e-7)).sum(axis=2) for v in (first, second))
-    scale = np.sqrt((x * x).sum(axis=1) * (y * y).sum(axis=1))
-    rho: Floats = (x * y).sum(axis=1) / np.maximum(scale, 1)
-    return rho
-
-
 def _agreement(units: Units, sizes: list[int], subsets: Ints, generator: np.random.Generator) -> Floats:
     """By size and draw: ρ against all the units, and between two sets that share none."""
     shuffled = np.stack([generator.permutation(units.count) for _ in subsets])
@@ -108,10 +101,10 @@ def _agreement(units: Units, sizes: list[int], subsets: Ints, generator: np.rand
     first = last = np.zeros(())
     for row, (before, size) in enumerate(zip([0, *sizes], sizes[:-1], strict=False)):
         first = first + units.scored(shuffled[:, before:size], subsets)
-        found[0, row] = spearman(fitted := strengths(first), full)
+        found[0, row] = spearman_by_row(fitted := strengths(first), full)
         if 2 * size <= units.count:
             last = last + units.scored(shuffled[:, ::-1][:, before:size], subsets)
-            found[1, row] = spearman(fitted, strengths(last))
+            found[1, row] = spearman_by_row(fitted, strengths(last))
     return found
 
 

@@ -1,4 +1,4 @@
-"""Quantiles of Student's t, without the half second that importing SciPy's costs a command."""
+"""Levels and multipliers of intervals, without the half second that importing SciPy's t costs a command."""
 
 from functools import cache
 from math import lgamma, pi, sqrt
@@ -9,6 +9,11 @@ import numpy as np
 from voicerank.analytics.arrays import Floats
 
 _AS_GOOD_AS_NORMAL = 1e6
+
+
+def joint_level(looks: int) -> float:
+    """The level at which `looks` intervals all hold at least 95% of the time (Bonferroni)."""
+    return 1 - 0.05 / max(looks, 1)
 
 
 def normal_multiplier(level: float = 0.95) -> float:

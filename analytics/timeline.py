@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 
 from voicerank.analytics.arrays import Ints, sum_by
-from voicerank.analytics.comparison import joint_level
 from voicerank.analytics.graph import same
 from voicerank.analytics.leaderboard import Board, rank
+from voicerank.analytics.student import joint_level
 from voicerank.analytics.votes import Votes
 
 

@@ -7,9 +7,9 @@ import polars as pl
 
 from voicerank.analytics.arrays import Ints
 from voicerank.analytics.bradley_terry import CENTRE
-from voicerank.analytics.comparison import joint_level
 from voicerank.analytics.concordance import Matches, ahead, matches, spearman
 from voicerank.analytics.leaderboard import Board, rank
+from voicerank.analytics.student import joint_level
 from voicerank.analytics.votes import Votes
 
 _FIELDS = ("a", "b", "outcome", "rater", "sentence")

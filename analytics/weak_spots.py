@@ -11,7 +11,7 @@ import numpy as np
 from voicerank.analytics import bradley_terry
 from voicerank.analytics.arrays import Bools, Floats, Ints, sum_by
 from voicerank.analytics.clusters import Scores
-from voicerank.analytics.leaderboard import USUAL_SHIFT
+from voicerank.analytics.sandwich import USUAL_SHIFT
 from voicerank.analytics.uncertainty import Uncertainty, estimate
 from voicerank.analytics.votes import SCORE_OF_A, Votes, points
 

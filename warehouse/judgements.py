@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import polars as pl
 
 from voicerank.analytics.arrays import Ints
 from voicerank.analytics.votes import TIE, Votes
 from voicerank.sql import identifier, literal
 from voicerank.warehouse.rows import Rows
-from voicerank.warehouse.slices import MISSING
 
 _MOST_LISTED = 1_000
 
@@ -22,13 +20,6 @@ def verdicts(rows: Rows, axes: Sequence[str]) -> tuple[Votes, dict[str, Ints]]:
         ["row_id"],
     )
     return rows.votes(), {axis: frame[axis].fill_null(TIE).to_numpy() for axis in axes}
-
-
-def coded(column: pl.Series) -> tuple[list[str], Ints]:
-    """A column's values in order, and each row's place among them."""
-    text = column.cast(pl.String).fill_null(MISSING)
-    values = text.unique().sort()
-    return values.to_list(), text.cast(pl.Enum(values)).to_physical().to_numpy().astype(np.intp)
 
 
 def of_system(rows: Rows, system: str, axes: Sequence[str], fields: Sequence[str], only: str = "true") -> pl.DataFrame:

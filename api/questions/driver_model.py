@@ -10,7 +10,7 @@ from voicerank.analytics.arrays import Bools, Ints
 from voicerank.analytics.drivers import Explanation
 from voicerank.analytics.held_out import MOST_FOLDS, NEVER, SENTENCE_FOLDS, held_out, sentence_folds
 from voicerank.analytics.patterns import Patterns
-from voicerank.warehouse import judgements
+from voicerank.questions.vote_fields import coded
 from voicerank.warehouse.rows import Rows
 from voicerank.wording import spoken
 
@@ -100,4 +100,4 @@ class Model:
     def _values(self) -> tuple[list[str], Ints]:
         if self.field not in self.rows.fields:
             return [ALL], np.zeros(len(self.patterns.votes), dtype=np.intp)
-        return judgements.coded(self.rows.select(self.field).to_series().filter(self.used))
+        return coded(self.rows.select(self.field).to_series().filter(self.used))

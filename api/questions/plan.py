@@ -11,7 +11,8 @@ import numpy as np
 import polars as pl
 
 from voicerank.analytics.leaderboard import Board, rank
-from voicerank.analytics.planning import MOST_GROWTH, POWER, Forecast, detectable_gaps, margins
+from voicerank.analytics.planning import MOST_GROWTH, Forecast, detectable_gaps, margins
+from voicerank.analytics.power import POWER
 from voicerank.analytics.votes import Votes
 from voicerank.answer import Answer, stacked
 from voicerank.errors import NoData, VoicerankError

@@ -7,15 +7,22 @@ import polars as pl
 
 from voicerank.analytics.arrays import Ints
 from voicerank.warehouse.rows import Rows
+from voicerank.warehouse.slices import MISSING
+
+
+def coded(column: pl.Series) -> tuple[list[str], Ints]:
+    """A column's values in order, and each row's place among them."""
+    text = column.cast(pl.String).fill_null(MISSING)
+    values = text.unique().sort()
+    return values.to_list(), text.cast(pl.Enum(values)).to_physical().to_numpy().astype(np.intp)
 
 
 def language_codes(rows: Rows, outcome: str = "outcome") -> Ints:
     """A code for each vote's language. The votes that name none share one."""
-    if outcome == "outcome":
-        languages = rows.select("language")
-    else:
-        languages = rows.select("language", outcome).drop_nulls(outcome)
-    return languages.select(pl.col("language").cast(pl.String).rank("dense").fill_null(0)).to_series().to_numpy()
+    languages = (
+        rows.select("language") if outcome == "outcome" else rows.select("language", outcome).drop_nulls(outcome)
+    )
+    return coded(languages["language"])[1]
 
 
 def first_played(rows: Rows) -> Ints:

@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Unpack
 import numpy as np
 import polars as pl
 
+from voicerank.analytics.student import joint_level
 from voicerank.analytics.weak_spots import Excess, Losses, by_sentence, by_slice, losses_of
 from voicerank.answer import Answer, stacked
 from voicerank.errors import NoData, VoicerankError
 from voicerank.questions.base import By, Filters, StudyBase
 from voicerank.questions.parts import joint_headline, opened, setting_of
+from voicerank.questions.vote_fields import coded
 from voicerank.warehouse import judgements
 from voicerank.warehouse.rows import Rows
 from voicerank.warehouse.slices import MISSING
@@ -133,9 +135,9 @@ def _ranked_sentences(losses: Losses) -> pl.DataFrame:
 
 
 def _slices(rows: Rows, losses: Losses, fields: list[str]) -> pl.DataFrame | None:
-    coded = map(judgements.coded, rows.select(*fields).filter(losses.own)) if fields else ()
-    found = [(f, names, *by_slice(losses, code)) for f, (names, code) in zip(fields, coded, strict=True) if names[1:]]
-    tables, level = [], 1 - 0.05 / max(1, sum(len(names) for _, names, _, _ in found))
+    columns = map(coded, rows.select(*fields).filter(losses.own)) if fields else ()
+    found = [(f, names, *by_slice(losses, code)) for f, (names, code) in zip(fields, columns, strict=True) if names[1:]]
+    tables, level = [], joint_level(sum(len(names) for _, names, _, _ in found))
     for field, names, excess, uncertainty in found:
         observed, spread = (excess.losses - excess.expected) / excess.votes, uncertainty.of_parameters()
         rates = {

@@ -9,9 +9,10 @@ from plan_check import PLANS, reached_margin, verdicts
 from scipy.stats import spearmanr
 from support import votes_of
 
+from voicerank.analytics.concordance import spearman_by_row
 from voicerank.analytics.leaderboard import rank
 from voicerank.analytics.planning import detectable_gaps, margins
-from voicerank.analytics.reliability import Curve, curve, spearman, strengths
+from voicerank.analytics.reliability import Curve, curve, strengths
 from voicerank.analytics.simulate import Design
 from voicerank.analytics.subsamples import Units, connected_subsets
 from voicerank.analytics.votes import points, votes_from_frame
@@ -24,7 +25,9 @@ def test_the_stacked_fit_agrees_with_choix():
 
 def test_rho_agrees_with_scipy_on_tied_ranks():
     first, second = np.random.default_rng(0).integers(0, 5, (2, 20, 8)).astype(float)
-    assert spearman(first, second) == pytest.approx([spearmanr(x, y)[0] for x, y in zip(first, second, strict=True)])
+    assert spearman_by_row(first, second) == pytest.approx(
+        [spearmanr(x, y)[0] for x, y in zip(first, second, strict=True)]
+    )
 
 
 def test_the_curve_matches_refitting_every_possible_subset():
