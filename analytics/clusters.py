@@ -11,6 +11,7 @@ from voicerank.analytics.arrays import Bools, Floats, Ints, sum_by
 
 MANY = 200
 """From this many clusters on, Student's t is within 1% of the normal and they are not counted exactly."""
+_LARGE_TABLE = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +69,7 @@ def cluster(scores: Scores, codes: Ints, own: Floats, counts: Floats) -> Cluster
     if (counts[counts > 0] >= MANY * sizes.max()).all():
         return Clustering(products, named, np.full(scores.size, np.inf))
     table = _table(shared, codes, None)
-    squares = np.asarray((table * table).sum(axis=0)) + counts - np.asarray(table.sum(axis=0))
+    squares = (table * table).sum(axis=0, dtype=float) + counts - table.sum(axis=0, dtype=float)
     return Clustering(products, named, counts**2 / np.maximum(squares, 1))
 
 
@@ -109,9 +110,11 @@ def _table(scores: Scores, codes: Ints, values: Sequence[Floats] | None) -> Any:
     """Clusters by parameters: the sums of `values`, or the counts. Sparse when most cells are empty."""
     clusters = int(codes.max(initial=0)) + 1
     if _fits_densely(clusters, scores):
-        table, start = np.zeros(clusters * scores.size), codes * scores.size
+        # A large table is bound by cache misses, which single precision halves at no cost that an interval shows.
+        real = np.float32 if clusters * scores.size > _LARGE_TABLE else np.float64
+        table, start = np.zeros(clusters * scores.size, dtype=real), codes * scores.size
         for term, index in enumerate(scores.indexes):
-            np.add.at(table, start + index, 1.0 if values is None else values[term])
+            np.add.at(table, start + index, real(1) if values is None else values[term].astype(real, copy=False))
         return table.reshape(clusters, scores.size)
     from scipy.sparse import csr_array
 
@@ -122,5 +125,4 @@ def _table(scores: Scores, codes: Ints, values: Sequence[Floats] | None) -> Any:
 
 def _products(table: Any) -> Floats:
     products = table.T @ table
-    dense: Floats = products if isinstance(products, np.ndarray) else products.toarray()
-    return dense
+    return np.asarray(products if isinstance(products, np.ndarray) else products.toarray(), dtype=np.float64)

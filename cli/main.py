@@ -61,3 +61,6 @@ def main() -> None:
     except OSError as error:
         note(f"Error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}")
         sys.exit(1)
+    finally:
+        # Spares the exit a search of all those objects for cycles.
+        gc.freeze()

@@ -31,6 +31,8 @@ class Catalog:
         self._filled: dict[str, set[str]] = {kind: set() for kind in KINDS}
         for kind, names, _ in imports:
             self._filled[kind].update(names)
+        tables = " union all ".join(f"select '{kind}', name from pragma_table_info('store.{kind}')" for kind in KINDS)
+        self._in_table = set(connection.execute(tables).fetchall())
         self._columns: dict[str, dict[str, Column]] = {}
 
     def stored(self, kind: str) -> dict[str, Field]:
@@ -39,6 +41,10 @@ class Catalog:
         about = {"kept": "A column of the imported file.", "outcome": "An axis of this study; like outcome."}
         added = {name: Field(name, type_, about[type_]) for owner, name, type_ in self._added if owner == kind}
         return standard | added
+
+    def has_column(self, kind: str, field: Field) -> bool:
+        """An optional field may have no column until an import fills it."""
+        return (kind, field.column) in self._in_table
 
     def filled(self, kind: str) -> list[str]:
         """The fields, its own or inherited, in which some import of the kind holds a value."""
@@ -51,7 +57,7 @@ class Catalog:
     def columns(self, kind: str) -> dict[str, Column]:
         """Every field of the kind, with the attributes of its sentences and raters."""
         if kind not in self._columns:
-            columns = {name: _own(field) for name, field in self.stored(kind).items()}
+            columns = {name: _own(field, self.has_column(kind, field)) for name, field in self.stored(kind).items()}
             for name, field, owner in self._inherited(kind):
                 code = f"{KINDS[owner].describes}_code"
                 join = f"left join store.described_{owner} as {owner} on {owner}.{code} = t.{code}"
@@ -80,9 +86,14 @@ class Catalog:
         ]
 
 
-def _own(field: Field) -> Column:
+def sql_type(field: Field) -> str:
+    return {"outcome": "outcome", "number": "double", "time": "timestamp", "flag": "boolean"}.get(field.type, "varchar")
+
+
+def _own(field: Field, has_column: bool) -> Column:
     if field.dictionary:
         alias = f"{field.name}_name"
         join = f"left join store.{field.dictionary}_names as {alias} on {alias}.code = t.{field.column}"
         return Column(field, f"{alias}.name", (join,))
-    return Column(field, f"t.{identifier(field.name)}{'::varchar' if field.type == 'outcome' else ''}")
+    stored = f"t.{identifier(field.name)}" if has_column else f"null::{sql_type(field)}"
+    return Column(field, f"{stored}::varchar" if field.type in ("outcome", "choice") else stored)

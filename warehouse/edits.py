@@ -19,6 +19,7 @@ def undo(connection: DuckDBPyConnection, import_id: int) -> int:
     if import_id not in live:
         raise VoicerankError(f"There is no import {import_id} to undo. List them with: voicerank imports")
     kind, fields = live.pop(import_id)
+    connection.execute("reset max_vacuum_tasks")
     connection.execute(
         f"create temp table touched as select row_id from store.import_rows where import_id = {import_id}"
     )

@@ -103,6 +103,8 @@ class Workspace:
                     if previous:
                         shutil.copyfile(previous, draft)
                     with duckdb.connect(draft, config=WRITER_SETTINGS) as connection:
+                        # Otherwise the checkpoint writes every new row a second time. An undo turns it back on.
+                        connection.execute("set max_vacuum_tasks = 0")
                         connection.begin()
                         if not previous:
                             _create_schema(connection)

@@ -62,6 +62,14 @@ def test_equal_rows_of_another_slice_are_other_votes(study, difference):
     assert study.load(votes, set={"language": "Hindi"} | difference).added == 2
 
 
+def test_a_column_can_come_back_after_an_undo_even_as_an_axis(study):
+    study.load(BASE)
+    for warmth in ("high", ["a", "b", "tie"], "low"):
+        number = study.load(votes_of(("X", "Y", "a", 3), warmth=warmth, rater="r1")).table["import_id"].item()
+        assert stored(study, "select count(warmth) from votes") == [(3,)]
+        study.undo(number)
+
+
 def test_keep_duplicates(study):
     study.load(BASE)
     assert study.load(BASE, keep_duplicates=True).added == 40

@@ -9,6 +9,7 @@ from voicerank.errors import VoicerankError
 
 _DAY_AND_MONTH = r"^(\d{1,2})[./-](\d{1,2})[./-](\d{4}|\d{2})\b,?"
 _ISO = (
+    "%Y-%m-%d %H:%M:%S",  # polars reads this one several times faster than the next
     "%Y-%m-%d %H:%M:%S%.f",
     "%Y-%m-%d",
     "%Y-%m-%d %H:%M:%S%.f%#z",

@@ -17,6 +17,8 @@ def by_distinct(cells: pl.Series, convert: Convert, commonest_first: bool = Fals
 
 def conversions(cells: pl.Series, converts: Sequence[Convert], commonest_first: bool = False) -> list[pl.Series]:
     """Several conversions of one column, each computed once for each distinct value and never for a null."""
+    if len(cells) > _PROBE and cells.head(100).n_unique() == 1 and cells.eq_missing(cells[0]).all():
+        return [found.new_from_index(0, len(cells)) for found in conversions(cells.head(1), converts)]
     if not commonest_first and not cells.has_nulls() and cells.head(_PROBE).n_unique() > 0.95 * _PROBE:
         return [convert(cells).alias(cells.name) for convert in converts]
     encoded = cells.rechunk().to_arrow(compat_level=pl.CompatLevel.newest()).dictionary_encode()

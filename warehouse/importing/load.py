@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import polars as pl
 from duckdb import DuckDBPyConnection
 
 from voicerank.errors import VoicerankError
 from voicerank.sql import identifier
-from voicerank.warehouse.catalog import Catalog
+from voicerank.warehouse.catalog import Catalog, sql_type
 from voicerank.warehouse.derive import reason_sql
 from voicerank.warehouse.edits import restate_holders
 from voicerank.warehouse.importing.codes import Coder
@@ -40,10 +40,10 @@ class Imported:
 
 @dataclass
 class _Staged:
+    filled: set[str]
     rows: int = 0
     rejected: int = 0
     simulated: bool = False
-    filled: set[str] = field(default_factory=set)
 
 
 def load(
@@ -55,7 +55,7 @@ def load(
         f'create or replace temp table staged as select *, 0::bigint as "{LINE}" from store.{kind.name} limit 0'
     )
     connection.execute("create or replace temp table matched (staged_id bigint, stored_id bigint)")
-    staged, coder = _Staged(), Coder(connection, layout)
+    staged, coder = _Staged(set()), Coder(connection, layout)
     for batch, done in _interpreted(layout, options):
         _reject(connection, layout, options, batch, import_id)
         staged.rejected += batch.problems.height
@@ -162,19 +162,23 @@ def _source_reason(rows: pl.DataFrame, layout: Layout) -> pl.Series | pl.Expr:
 
 
 def _add_columns(connection: DuckDBPyConnection, layout: Layout, names: list[str]) -> None:
-    stored = Catalog(connection).stored(layout.kind.name) if names else {}
-    for name in names:
-        type_ = layout.fields[name].type
-        if name in stored and stored[name].type != type_:
-            held, fix = ("an axis", "it holds other values") if type_ == "kept" else ("plain text", "it is an axis")
+    if not names:
+        return
+    kind, catalog = layout.kind.name, Catalog(connection)
+    stored = catalog.stored(kind)
+    for field in (layout.fields[name] for name in names):
+        if field.name not in stored:
+            connection.execute("insert into store.added_fields values (?, ?, ?)", [kind, field.name, field.type])
+        elif stored[field.name].type != field.type:
+            held, now = ("an axis", "other values") if field.type == "kept" else ("plain text", "an axis")
             raise VoicerankError(
-                f'The workspace holds "{name}" as {held}, but in {layout.table.name} {fix}. Rename the column.'
+                f'The workspace holds "{field.name}" as {held}, but {layout.table.name} has {now}. Rename the column.'
             )
-        if name not in stored:
-            for table in (f"store.{layout.kind.name}", "staged"):
-                sql_type = "outcome" if type_ == "outcome" else "varchar"
-                connection.execute(f"alter table {table} add column {identifier(name)} {sql_type}")
-            connection.execute("insert into store.added_fields values (?, ?, ?)", [layout.kind.name, name, type_])
+        if field.name not in stored or not catalog.has_column(kind, field):
+            for table in (f"store.{kind}", "staged"):
+                # An undone import leaves its emptied column behind, perhaps with another type.
+                connection.execute(f"alter table {table} drop column if exists {identifier(field.name)}")
+                connection.execute(f"alter table {table} add column {identifier(field.name)} {sql_type(field)}")
 
 
 def _store(connection: DuckDBPyConnection, layout: Layout, staged: _Staged, import_id: int) -> tuple[int, int]:
