@@ -75,7 +75,9 @@ def keep_importing(workspace, votes):
 @contextmanager
 def child(job, *arguments):
     """Killed without warning when the block ends."""
-    process = subprocess.Popen([sys.executable, __file__, job.__name__, *map(str, arguments)], stdout=subprocess.PIPE)
+    command = [sys.executable, __file__, job.__name__, *map(str, arguments)]
+    # One BLAS thread, as the voicerank command sets.
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"})
     try:
         yield process
     finally:
