@@ -9,6 +9,7 @@ from voicerank.analytics.arrays import Bools, Floats, Ints, sum_by
 from voicerank.analytics.mos import mean_scores
 from voicerank.analytics.ratings import USUAL_NOISE, Ratings, crossed
 from voicerank.analytics.shares import shares
+from voicerank.analytics.student import joint_level
 
 MOST_STEPS = 20
 ENOUGH_RECORDINGS = 8
@@ -46,7 +47,7 @@ def along(segments: Segments) -> pl.DataFrame:
 
 def drift(segments: Segments, tests: int) -> pl.DataFrame:
     """Each system's change in score per minute. The intervals of all `tests` hold together 95% of the time."""
-    ratings, segment, level = segments.ratings, segments.segment, 1 - 0.05 / tests
+    ratings, segment, level = segments.ratings, segments.segment, joint_level(tests)
     slopes = [
         _slope(ratings.take(rows), segments.start[rows] / 60, segment[rows], level)
         for _, rows in ratings.rows_of_systems()

@@ -13,7 +13,7 @@ from voicerank import exports
 from voicerank.errors import VoicerankError
 from voicerank.warehouse.kinds import KINDS
 from voicerank.warehouse.rows import Rows
-from voicerank.wording import counted
+from voicerank.wording import capitalised, counted
 
 if TYPE_CHECKING:
     import altair as alt
@@ -87,7 +87,7 @@ def _describe(rows: Rows) -> list[str]:
     uses = [*(f"{unit}_code" for unit in units), *filter(None, times)]
     total, *found = rows.query(f"select {', '.join(measures)} from rows", uses).row(0)
     filters = str(rows.slice)
-    parts = [filters[:1].upper() + filters[1:]] if filters else []
+    parts = [capitalised(filters)] if filters else []
     parts += [counted(total, kind.noun), *map(counted, found, units)]
     if days := [f"{day.day} {day:%b %Y}" for day in found[len(units) :] if day]:
         return [*parts, " to ".join(dict.fromkeys(days))]

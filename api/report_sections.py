@@ -18,7 +18,7 @@ from voicerank.questions.prices import Prices
 from voicerank.questions.pronunciation import Pronunciation
 from voicerank.questions.shortlist import Shortlist
 from voicerank.questions.speed import Throughput, per_second
-from voicerank.wording import counted, spoken, titled
+from voicerank.wording import counted, interval_text, spoken, titled
 
 if TYPE_CHECKING:
     from voicerank.answer import Chart
@@ -129,16 +129,15 @@ def _scores_section(
         top = replace(answer, sections=(replace(board, table=board.table.head(MOST_CHARTED)),))
         named = "".join(f"{titled(field)}: {value}. " for field, value in board.labels.items())
         figures.append(Figure(top.chart, named + _OVERLAP + _cut_short(board.table)))
-        tables.append(board.table.with_columns(board=pl.lit(board.name), format=pl.lit(board.format)))
-
-    def number(row: Row, column: str) -> str:
-        return "" if row[column] is None else format(row[column], row["format"] if score == "mos" else ".1%")
+        tables.append(
+            board.table.with_columns(board=pl.lit(board.name), format=pl.lit(board.format if score == "mos" else ".1%"))
+        )
 
     columns: dict[str, Callable[[Row], str]] = {"Board": lambda row: row["board"]} if len(tables) > 1 else {}
     columns |= {
         "System": _system,
-        "Score": lambda row: number(row, score),
-        "95% interval": lambda row: " to ".join(filter(None, [number(row, "low"), number(row, "high")])),
+        "Score": lambda row: "" if row[score] is None else format(row[score], row["format"]),
+        "95% interval": lambda row: interval_text(row["low"], row["high"], row["format"]),
         **further,
     }
     table = _table(pl.concat(tables, how="diagonal_relaxed"), columns)
@@ -154,7 +153,7 @@ def _board_table(detailed: pl.DataFrame, further: Mapping[str, Callable[[Row], s
         "Rank": lambda row: row["ranks"],
         "System": _system,
         "Rating": lambda row: f"{row['rating']:.0f}",
-        "95% interval": lambda row: f"{row['low']:.0f} to {row['high']:.0f}",
+        "95% interval": lambda row: interval_text(row["low"], row["high"]),
     }
     if (detailed["group"] > 1).any():
         columns = {"Group": lambda row: str(row["group"]), **columns}

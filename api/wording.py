@@ -15,6 +15,15 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def capitalised(sentence: str) -> str:
+    """Unlike `str.capitalize`, it leaves the names further on as they are."""
+    return sentence[:1].upper() + sentence[1:]
+
+
+def interval_text(low: float | None, high: float | None, format: str = "z.0f") -> str:
+    return "" if low is None or high is None else f"{low:{format}} to {high:{format}}"
+
+
 def spoken(field: str) -> str:
     """A field's name as it reads in a sentence."""
     return field.replace("_", " ")

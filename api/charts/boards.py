@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import altair as alt
 import polars as pl
 
 from voicerank.charts.intervals import interval_plot
-from voicerank.charts.style import finished, names_axis, system_colour
+from voicerank.charts.panels import panels
+from voicerank.charts.style import MUTED, finished, names_axis, system_colour
 
 if TYPE_CHECKING:
     from voicerank.answer import Chart
@@ -23,18 +25,21 @@ def interval_charts(answer: Leaderboard) -> Chart:
     for standing in answer.standings:
         groups = standing.table.partition_by("group")
         for table in groups:
-            name = ", ".join(filter(None, [standing.name, f"Group {table['group'][0]}" if len(groups) > 1 else ""]))
-            plots.append(
-                (
-                    name,
-                    interval_plot(table, "rating", "Rating, with its 95% interval", palette=answer.palette),
-                )
-            )
-    if len(plots) == 1:
-        return finished(plots[0][1], answer.simulated)
-    titled = [plot.properties(title=name, width=420) for name, plot in plots]
-    column: alt.VConcatChart = alt.vconcat(*titled).resolve_scale(color="independent")
-    return finished(column, answer.simulated)
+            group = {"#": f"Group {table['group'][0]}"} if len(groups) > 1 else {}
+            plot = interval_plot(table, "rating", "Rating, with its 95% interval", palette=answer.palette)
+            plots.append((standing.labels | group, plot))
+    return panels(plots, answer.simulated)
+
+
+def places_down(row: str, palette: Sequence[str], shown: Sequence[str]) -> alt.Chart:
+    """The base of a chart that follows each system's `place` from one `row` to the next."""
+    axis = alt.Axis(orient="top", tickMinStep=1, format="d", grid=True, gridColor=MUTED, gridOpacity=0.15)
+    base: alt.Chart = alt.Chart().encode(
+        x=alt.X("place:Q", title="Place", axis=axis, scale=alt.Scale(zero=False, nice=False, padding=20)),
+        y=names_axis(row),
+        color=system_colour(palette, shown, legend=True),
+    )
+    return base
 
 
 def rank_shifts(answer: Leaderboard) -> Chart:
@@ -51,13 +56,7 @@ def rank_shifts(answer: Leaderboard) -> Chart:
         )
         for index, standing in enumerate(answer.standings)
     ).filter(pl.col("system").is_in(shown))
-    axis = alt.Axis(orient="top", tickMinStep=1, format="d", grid=True)
-    base = alt.Chart().encode(
-        x=alt.X("place:Q", title="Place", axis=axis, scale=alt.Scale(zero=False, nice=False, padding=20)),
-        y=names_axis("board"),
-        color=system_colour(answer.palette, shown, legend=True),
-        tooltip=["system:N", "board:N", "ranks:N"],
-    )
+    base = places_down("board", answer.palette, shown).encode(tooltip=["system:N", "board:N", "ranks:N"])
     layers = [
         base.mark_line(strokeWidth=2, opacity=0.55).encode(order="order:Q"),
         base.mark_point(size=110, opacity=1, strokeWidth=2),

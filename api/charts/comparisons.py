@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 MOST_LINES = 8
 MOST_ROWS = 60
-SOLID_KEY = alt.Legend(orient="top", title=None, labelLimit=0, columns=3, symbolOpacity=1)
 _WIDTH = pl.col("high") - pl.col("low")
 _DIVERGING = ["#F0A35E", "#F4F4F2", "#5FAEDC"]
 
@@ -81,7 +80,7 @@ def timeline_chart(answer: Timeline, systems: Sequence[str] | None) -> Chart:
         axis = alt.Axis(format=day, values=ticks, labelOverlap="greedy", labelSeparation=12, grid=False)
         base = alt.Chart().encode(
             x=alt.X("period:T", title=f"Start of {answer.period}", axis=axis, scale=alt.Scale(type="utc", padding=12)),
-            color=system_colour(answer.palette, shown).legend(SOLID_KEY),
+            color=system_colour(answer.palette, shown, legend=True),
             tooltip=[
                 "system:N",
                 alt.Tooltip("start:N", title=answer.period),

@@ -9,7 +9,7 @@ import polars as pl
 
 from voicerank.charts.intervals import interval_plot
 from voicerank.charts.panels import panels
-from voicerank.charts.style import ACCENT, MUTED, PALETTE, ROW_HEIGHT, finished, names_axis
+from voicerank.charts.style import ACCENT, FEW_TO_MANY, MUTED, ON_CELLS, PALETTE, ROW_HEIGHT, finished, names_axis
 from voicerank.questions.parts import name_of
 from voicerank.wording import titled
 
@@ -97,9 +97,9 @@ def _grid(answer: Drivers) -> alt.LayerChart:
         x=alt.X("axis:N", title=None, axis=across, scale=alt.Scale(domain=order["axis"].to_list())),
         tooltip=[alt.Tooltip("slice:N"), alt.Tooltip("axis:N"), *numbers],
     )
-    shade = alt.Color("mean_abs_shap:Q", scale=alt.Scale(range=["#DCEBF5", "#4BA3D6"], zero=True), legend=None)
+    shade = alt.Color("mean_abs_shap:Q", scale=alt.Scale(range=FEW_TO_MANY, zero=True), legend=None)
     layers = [
         base.mark_rect(cornerRadius=2).encode(color=shade),
-        base.mark_text(color="#14181F", fontSize=12).encode(text=alt.Text("mean_abs_shap:Q", format=".2f")),
+        base.mark_text(color=ON_CELLS, fontSize=12).encode(text=alt.Text("mean_abs_shap:Q", format=".2f")),
     ]
     return alt.LayerChart(data=data, layer=layers).properties(height=alt.Step(32), width=420)

@@ -12,7 +12,7 @@ import polars as pl
 from voicerank.charts.labelling import SIDES, place_labels
 from voicerank.charts.offers import PRICE_TITLE, SPEED_TITLE
 from voicerank.charts.panels import panels
-from voicerank.charts.style import MUTED, system_colour
+from voicerank.charts.style import MUTED, dashed_line, system_colour
 from voicerank.errors import NoData
 from voicerank.wording import spoken
 
@@ -118,7 +118,7 @@ def _plot(table: pl.DataFrame, against: TradeOff, answer: Shortlist, pick: str |
         named = base.transform_filter(alt.datum.side == side).encode(text="system:N")
         layers.append(named.mark_text(align="left" if dx > 0 else "right", dx=dx, dy=dy, fontSize=12, color=MUTED))
     if limit is not None and domain[0] < limit < domain[1]:
-        guide = alt.Chart().transform_aggregate(rows="count()").mark_rule(color=MUTED, strokeDash=[4, 4])
+        guide = dashed_line()
         layers.append(guide.encode(x=alt.datum(limit)))
     return alt.LayerChart(data=data, layer=layers).properties(height=_HEIGHT)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import altair as alt
 import polars as pl
 
-from voicerank.charts.style import ACCENT, MUTED, ROW_HEIGHT, names_axis, system_colour
+from voicerank.charts.style import ACCENT, MUTED, ROW_HEIGHT, dashed_line, names_axis, system_colour
 
 
 def interval_plot(
@@ -38,7 +38,7 @@ def interval_plot(
         ),
     ]
     if reference is not None:
-        guide = alt.Chart().transform_aggregate(rows="count()").mark_rule(color=MUTED, strokeDash=[4, 4])
+        guide = dashed_line()
         layers.insert(0, guide.encode(x=alt.datum(reference)))
     step = ROW_HEIGHT if table.height <= 20 else 20
     return alt.LayerChart(data=data, layer=layers).properties(height=alt.Step(step))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import altair as alt
 import polars as pl
 
-from voicerank.charts.style import names_axis
+from voicerank.charts.style import ON_CELLS, names_axis
 
 MOST_SYSTEMS = 60
 _NUMBERED_UP_TO = 10
@@ -31,5 +31,5 @@ def system_matrix(
     )
     layers = [base.mark_rect(cornerRadius=2).encode(color=colour.legend(None) if few else colour)]
     if few:
-        layers.append(base.mark_text(color="#14181F", fontSize=11).encode(text=alt.Text(f"{value}:Q", format=format)))
+        layers.append(base.mark_text(color=ON_CELLS, fontSize=11).encode(text=alt.Text(f"{value}:Q", format=format)))
     return alt.LayerChart(data=data, layer=layers).properties(height=alt.Step(34 if few else 16))

@@ -11,7 +11,7 @@ import polars as pl
 
 from voicerank.analytics.measures import describe
 from voicerank.charts.intervals import interval_plot
-from voicerank.charts.style import MUTED, finished, system_colour
+from voicerank.charts.style import dashed_line, finished, system_colour
 from voicerank.errors import NoData
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ def segment_plot(answer: MeasureSegments) -> Chart:
             tooltip=["system:N", "sentence:N", "segment_start:Q", alt.Tooltip("value:Q", format=meaning.format)],
         )
     )
-    guide = alt.Chart().transform_aggregate(rows="count()").mark_rule(color=MUTED, strokeDash=[4, 4])
+    guide = dashed_line()
     limits = [guide.encode(y=alt.datum(limit)) for limit in meaning.sound or () if isfinite(limit)]
     return finished(alt.LayerChart(data=data, layer=[lines, *limits]).properties(height=440), answer.simulated)
 

@@ -8,7 +8,7 @@ import altair as alt
 import polars as pl
 
 from voicerank.charts.matrix import system_matrix
-from voicerank.charts.style import ACCENT, MUTED, finished, names_axis
+from voicerank.charts.style import ACCENT, FEW_TO_MANY, MUTED, finished, names_axis
 
 if TYPE_CHECKING:
     from voicerank.answer import Answer, Chart
@@ -18,7 +18,7 @@ def pair_counts(answer: Answer) -> Chart:
     met = answer.table.group_by("system", "opponent").agg(pl.col("votes").sum())
     both_ways = pl.concat([met, met.select(system="opponent", opponent="system", votes="votes")])
     by_votes = both_ways.group_by("system").agg(pl.col("votes").sum()).sort("votes", "system", descending=True)
-    colour = alt.Color("votes:Q", title="Votes", scale=alt.Scale(range=["#DCEBF5", "#4BA3D6"], zero=True))
+    colour = alt.Color("votes:Q", title="Votes", scale=alt.Scale(range=FEW_TO_MANY, zero=True))
     return finished(system_matrix(both_ways, by_votes["system"].to_list(), colour, "votes", ","), answer.simulated)
 
 

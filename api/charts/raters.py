@@ -8,7 +8,7 @@ import altair as alt
 import polars as pl
 
 from voicerank.charts.comparisons import signed_plot
-from voicerank.charts.style import MUTED, PALETTE, finished
+from voicerank.charts.style import PALETTE, dashed_line, finished
 
 if TYPE_CHECKING:
     from voicerank.answer import Chart
@@ -46,7 +46,7 @@ def agreement_funnel(answer: Raters) -> Chart:
         shape=alt.Shape("kind:N", scale=alt.Scale(domain=kinds, range=["circle", "triangle-up"]), legend=key),
         tooltip=["rater:N", "votes:Q", alt.Tooltip("agreement:Q", format=".0%"), "flags:N"],
     )
-    chance = alt.Chart().transform_aggregate(rows="count()").mark_rule(color=MUTED, strokeDash=[4, 4])
+    chance = dashed_line()
     chart = alt.LayerChart(data=data, layer=[dots, chance.encode(y=alt.datum(0.5))], height=440)
     return finished(chart, answer.simulated)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import altair as alt
 import polars as pl
@@ -21,14 +21,6 @@ MOS_TITLE = "Mean score, with its 95% interval"
 PRONUNCIATION_TITLE = "Spans spoken rightly, with the 95% interval"
 _LOW_TO_HIGH = ["#D55E00", "#EDB27E", "#C9CCD3", "#7DBBE0", "#0072B2"]
 _MOST_NAMED = 12
-
-
-def one_under_another(plots: Sequence[tuple[str, Any]], simulated: bool) -> Chart:
-    chart: Chart = plots[0][1]
-    if len(plots) > 1:
-        column = alt.vconcat(*(plot.properties(title=name, width=420) for name, plot in plots))
-        chart = column.resolve_scale(color="independent")
-    return finished(chart, simulated)
 
 
 def mos_plot(section: Section, palette: Sequence[str]) -> Chart:

@@ -9,16 +9,14 @@ import polars as pl
 
 from voicerank.analytics.robustness import placed
 from voicerank.answer import stacked
-from voicerank.charts.comparisons import MOST_ROWS, SOLID_KEY, signed_plot
+from voicerank.charts.boards import MOST_LINES, places_down
+from voicerank.charts.comparisons import MOST_ROWS, signed_plot
 from voicerank.charts.panels import panels
-from voicerank.charts.style import MUTED, names_axis, system_colour
 
 if TYPE_CHECKING:
     from voicerank.answer import Chart
     from voicerank.questions.agreement import Agreement
     from voicerank.questions.sensitivity import Sensitivity
-
-MOST_LINES = 10
 
 
 def places_chart(answer: Sensitivity) -> Chart:
@@ -26,17 +24,8 @@ def places_chart(answer: Sensitivity) -> Chart:
     for labels, boards in answer.parts:
         data = stacked(({"variant": name}, placed(board).filter(group=1)) for name, board in boards.items())
         shown = data["system"].unique(maintain_order=True).head(MOST_LINES).to_list()
-        axis = alt.Axis(orient="top", tickMinStep=1, format="d", gridColor=MUTED, gridOpacity=0.15)
-        base = alt.Chart().encode(
-            x=alt.X("place:Q", title="Place", axis=axis, scale=alt.Scale(zero=False, nice=False, padding=20)),
-            y=names_axis("variant"),
-            color=system_colour(answer.palette, shown).legend(SOLID_KEY),
-            tooltip=[
-                "system:N",
-                "variant:N",
-                *(alt.Tooltip(f"{n}:Q", format=".0f") for n in ("rating", "low", "high")),
-            ],
-        )
+        numbers = [alt.Tooltip(f"{name}:Q", format=".0f") for name in ("rating", "low", "high")]
+        base = places_down("variant", answer.palette, shown).encode(tooltip=["system:N", "variant:N", *numbers])
         layers = [base.mark_line(opacity=0.55).encode(order="index:Q"), base.mark_circle(size=130, opacity=1)]
         data = data.filter(pl.col("system").is_in(shown)).with_row_index()
         plots.append((labels, alt.LayerChart(data=data, layer=layers).properties(height=alt.Step(36))))

@@ -13,6 +13,9 @@ PALETTE = (
 ACCENT = PALETTE[0]
 MUTED = "#80848F"
 """For text and guides inside a chart, legible on light and dark."""
+FEW_TO_MANY = ("#DCEBF5", "#4BA3D6")
+ON_CELLS = "#14181F"
+"""For text on the light cells of a grid, in either theme."""
 ROW_HEIGHT = 30
 
 AnyChart = TypeVar("AnyChart", bound=alt.TopLevelMixin)
@@ -32,6 +35,12 @@ def names_axis(field: str = "system") -> alt.Y:
         labelLimit=0, labelOverlap=False, labelFlush=False, ticks=False, domain=False, labelFontSize=13, labelPadding=8
     )
     return alt.Y(f"{field}:N", sort=None, title=None, axis=axis)
+
+
+def dashed_line() -> alt.Chart:
+    """A guide, to be placed with a datum. The aggregate draws it once rather than once for each row."""
+    line: alt.Chart = alt.Chart().transform_aggregate(rows="count()").mark_rule(color=MUTED, strokeDash=[4, 4])
+    return line
 
 
 def finished(chart: AnyChart, simulated: bool) -> AnyChart:

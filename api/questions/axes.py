@@ -15,7 +15,7 @@ from voicerank.answer import Answer, stacked
 from voicerank.errors import NoData, require_choice, unknown
 from voicerank.questions import board_wording
 from voicerank.questions.base import By, Filters, StudyBase
-from voicerank.questions.parts import joint_headline, joint_notes, setting_of
+from voicerank.questions.parts import by_leader, joint_headline, joint_notes, setting_of
 from voicerank.warehouse.rows import Rows
 from voicerank.wording import listed, spoken
 
@@ -161,19 +161,15 @@ def _by_system(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def _headline(profile: Profile) -> str:
-    led: dict[str | None, list[str]] = {}
-    for axis, board in profile.boards.items():
-        first = board_wording.leaders(board)
-        led.setdefault(first[0] if len(first) == 1 and board.group.max() == 1 else None, []).append(spoken(axis))
+    led, undecided = by_leader(
+        (spoken(axis), board_wording.sole_leader(board)) for axis, board in profile.boards.items()
+    )
 
     def places(axes: list[str], all_of_them: str) -> str:
         return all_of_them if len(axes) == len(profile.boards) > 1 else listed(axes, most=6)
 
-    undecided, setting = led.pop(None, None), setting_of(profile.rows)
-    clauses = [
-        f"{who} leads on {places(axes, 'every axis')}"
-        for who, axes in sorted(led.items(), key=lambda pair: -len(pair[1]))
-    ]
+    setting = setting_of(profile.rows)
+    clauses = [f"{who} leads on {places(axes, 'every axis')}" for who, axes in led.items()]
     if undecided:
         clauses.append(
             f"{'no' if clauses or setting else 'No'} system clearly leads on {places(undecided, 'any axis')}"

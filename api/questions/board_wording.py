@@ -1,8 +1,9 @@
 """What a board says in words. No sentence claims more than the rank ranges do."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
+import polars as pl
 
 from voicerank.analytics.arrays import Bools
 from voicerank.analytics.graph import same
@@ -10,8 +11,12 @@ from voicerank.analytics.leaderboard import DEFAULT_RESAMPLES, INTERVALS, Board
 from voicerank.analytics.uncertainty import Uncertainty
 from voicerank.analytics.weights import PAIR_FLOOR
 from voicerank.warehouse.slices import MISSING
-from voicerank.wording import counted, listed, spoken
+from voicerank.wording import capitalised, counted, listed, spoken
 
+RANKS = pl.concat_str(
+    "rank", pl.when(pl.col("rank_worst") != pl.col("rank")).then("rank_worst"), separator="–", ignore_nulls=True
+)
+"""A board's rank ranges as text, such as "2–3"."""
 _OF_METHOD = {
     "davidson": "Fitted with Davidson's model of ties. A gap gives the odds among votes that are not ties, so it is "
     "wider than on the usual board.",
@@ -28,6 +33,19 @@ def leaders(board: Board) -> list[str]:
     return _names(board, (board.group == 1) & ~board.clearly_above.any(axis=0))
 
 
+def sole_leader(board: Board) -> str | None:
+    """None where first place is too close to call, or the votes form several groups."""
+    first = leaders(board)
+    return first[0] if len(first) == 1 and board.group.max() == 1 else None
+
+
+def provisional_among(first: Sequence[str], provisional: Collection[str]) -> str:
+    """What follows a sentence that names these leaders, if any of them is provisional."""
+    if not (thin := [name for name in first if name in provisional]):
+        return ""
+    return " This is provisional." if len(thin) == len(first) else f" Provisional: {listed(thin)}."
+
+
 def headline(board: Board, setting: str = "") -> str:
     """`setting` opens the sentence, as in "In Tamil, "."""
     first = leaders(board)
@@ -39,8 +57,7 @@ def headline(board: Board, setting: str = "") -> str:
         said = f"{first[0]} leads; {listed(runners_up)} are too close to call for second."
     else:
         said = f"{first[0]} leads, ahead of {runners_up[0]}."
-    if thin := [name for name in first if board.provisional[board.systems.index(name)]]:
-        said += " This is provisional." if len(thin) == len(first) else f" Provisional: {listed(thin)}."
+    said += provisional_among(first, _names(board, board.provisional))
     if (groups := int(board.group.max())) > 1:
         opening = f"{setting}the" if setting else "The"
         return f"{opening} votes form {groups} groups that cannot be compared. In the largest, {said}"
@@ -58,7 +75,7 @@ def setting_of(where: Mapping[str, tuple[str, ...]]) -> str:
         for field, values in sorted(where.items(), key=lambda pair: pair[0] != "language")
     ]
     opening = ", ".join(phrases)
-    return f"{opening[:1].upper()}{opening[1:]}, " if opening else ""
+    return f"{capitalised(opening)}, " if opening else ""
 
 
 def allowance(uncertainty: Uncertainty, asked: tuple[str, ...] = INTERVALS["auto"], noun: str = "vote") -> str:

@@ -7,8 +7,8 @@ import polars as pl
 
 from voicerank.questions import board_wording
 from voicerank.questions.driver_model import Model
-from voicerank.questions.parts import name_of, opened, setting_of
-from voicerank.wording import counted, listed, spoken
+from voicerank.questions.parts import by_leader, name_of, opened, setting_of
+from voicerank.wording import capitalised, counted, listed, spoken
 
 IMPORTANCE = (
     "XGBoost predicts whether a clip was liked (preferred, or both were good) from the same yes or no on each axis. "
@@ -32,18 +32,17 @@ def headline(models: Sequence[Model]) -> str:
         verb = "goes" if len(first) == 1 else "go"
         close = "; the votes do not say which matters more" if len(first) > 1 else ""
         return opened(models[0].rows, f"{listed(first, 6)} {verb} most with being preferred{close}.")
-    led: dict[str, list[str]] = {}
-    for model in models:
-        first = _strongest(model)
-        led.setdefault(first[0] if len(first) == 1 else "", []).append(name_of(model.labels))
+    strongest = ((name_of(model.labels), _strongest(model)) for model in models)
+    led, undecided = by_leader((name, first[0] if len(first) == 1 else None) for name, first in strongest)
     noun = spoken(next(iter(models[0].labels))) if len(models[0].labels) == 1 else "slice"
-    clauses = [
-        f"{axis or 'no one axis clearly'} matters most in "
-        + (f"{'every' if axis else 'any'} {noun}" if len(names) == len(models) else listed(names, 3))
-        for axis, names in sorted(led.items(), key=lambda pair: (not pair[0], -len(pair[1])))
-    ]
-    said = "; ".join(clauses)
-    return f"{said[:1].upper()}{said[1:]}."
+
+    def places(names: list[str], all_of_them: str) -> str:
+        return f"{all_of_them} {noun}" if len(names) == len(models) else listed(names, 3)
+
+    clauses = [f"{axis} matters most in {places(names, 'every')}" for axis, names in led.items()]
+    if undecided:
+        clauses.append(f"no one axis clearly matters most in {places(undecided, 'any')}")
+    return f"{capitalised('; '.join(clauses))}."
 
 
 def accuracy(model: Model) -> str:

@@ -17,7 +17,7 @@ from voicerank.answer import Answer, stacked
 from voicerank.errors import VoicerankError, unknown
 from voicerank.questions import board_wording
 from voicerank.questions.base import By, Filters, StudyBase, nothing_in
-from voicerank.questions.parts import joint_notes
+from voicerank.questions.parts import by_leader, joint_notes, name_of
 from voicerank.questions.vote_fields import language_codes
 from voicerank.warehouse import labels
 from voicerank.warehouse.rows import Rows
@@ -40,7 +40,7 @@ class Standing:
 
     @property
     def name(self) -> str:
-        return ", ".join(self.labels.values())
+        return name_of(self.labels)
 
     @property
     def leaders(self) -> list[str]:
@@ -49,9 +49,7 @@ class Standing:
     @cached_property
     def detailed(self) -> pl.DataFrame:
         """The table with each system's `tier`, and its `ranks` as text such as "2–3"."""
-        span = pl.when(pl.col("rank") == pl.col("rank_worst")).then(pl.col("rank").cast(pl.String))
-        ranks = span.otherwise(pl.format("{}–{}", "rank", "rank_worst"))
-        return self.table.with_columns(tier=self.board.tier[self.board.order], ranks=ranks)
+        return self.table.with_columns(tier=self.board.tier[self.board.order], ranks=board_wording.RANKS)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -177,10 +175,7 @@ def _standing(named: dict[str, str], board: Board, anchor: str | None, where: di
 def _headline(standings: Sequence[Standing]) -> str:
     if len(standings) == 1:
         return standings[0].headline
-    led: dict[tuple[str, ...], list[str]] = {}
-    for standing in standings:
-        alone = len(standing.leaders) == 1 and standing.board.group.max() == 1
-        led.setdefault(tuple(standing.leaders) if alone else (), []).append(standing.name)
+    led, undecided = by_leader((standing.name, board_wording.sole_leader(standing.board)) for standing in standings)
     fields = list(standings[0].labels)
     noun = spoken(fields[0]) if len(fields) == 1 else "board"
 
@@ -189,8 +184,7 @@ def _headline(standings: Sequence[Standing]) -> str:
             return f"every {noun}"
         return listed(names) if len(names) <= 3 else f"{len(names)} of {counted(len(standings), noun)}"
 
-    undecided = led.pop((), None)
-    clauses = [f"{who[0]} leads in {places(names)}" for who, names in sorted(led.items(), key=lambda x: -len(x[1]))]
+    clauses = [f"{who} leads in {places(names)}" for who, names in led.items()]
     clauses = clauses[:4] + (["others lead elsewhere"] if clauses[4:] else [])
     if undecided:
         clauses.append(f"{'first' if clauses else 'First'} place is too close to call in {places(undecided)}")

@@ -1,11 +1,11 @@
 """The words of an answer that is given for several parts of the votes, such as each language."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from voicerank.questions import board_wording
 from voicerank.warehouse.rows import Rows
-from voicerank.wording import counted, listed
+from voicerank.wording import capitalised, counted, listed
 
 _MOST_SAID = 3
 
@@ -21,7 +21,16 @@ def setting_of(rows: Rows) -> str:
 
 def opened(rows: Rows, sentence: str) -> str:
     """A sentence that starts with a lower-case word of ours, after the setting or else with a capital."""
-    return setting + sentence if (setting := setting_of(rows)) else sentence[:1].upper() + sentence[1:]
+    return setting + sentence if (setting := setting_of(rows)) else capitalised(sentence)
+
+
+def by_leader(parts: Iterable[tuple[str, str | None]]) -> tuple[dict[str, list[str]], list[str]]:
+    """From each part's name and leader: the parts that each leads, most first, and those that none does."""
+    led: dict[str | None, list[str]] = {}
+    for name, leader in parts:
+        led.setdefault(leader, []).append(name)
+    most_first = sorted(led.items(), key=lambda pair: -len(pair[1]))
+    return {leader: names for leader, names in most_first if leader is not None}, led.get(None, [])
 
 
 def joint_headline(headlines: Sequence[str]) -> str:

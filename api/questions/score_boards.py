@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any, Self
 import polars as pl
 
 from voicerank.answer import Answer, stacked
-from voicerank.questions.board_wording import setting_of
+from voicerank.questions.board_wording import provisional_among, setting_of
+from voicerank.questions.parts import by_leader, joint_notes, name_of
 from voicerank.warehouse.rows import Rows
-from voicerank.wording import counted, listed, spoken, titled
+from voicerank.wording import capitalised, counted, listed, spoken
 
 if TYPE_CHECKING:
     from voicerank.answer import Chart
@@ -32,7 +33,7 @@ class Section:
 
     @property
     def name(self) -> str:
-        return ", ".join(self.labels.values())
+        return name_of(self.labels)
 
     @property
     def format(self) -> str:
@@ -52,12 +53,12 @@ class Sectioned(Answer):
 
     def only(self, section: Section) -> Self:
         """One section as an answer of its own, to be charted by itself."""
-        return replace(self, table=section.table, headline=_capitalised(section), notes=(), sections=(section,))
+        return replace(self, table=section.table, headline=_by_itself(section), notes=(), sections=(section,))
 
     def _drawn(self, plot: Callable[[Section, Sequence[str]], Any]) -> Chart:
-        from voicerank.charts.scores import one_under_another
+        from voicerank.charts.panels import panels
 
-        return one_under_another([(s.name, plot(s, self.palette)) for s in self.sections], self.simulated)
+        return panels([(s.labels, plot(s, self.palette)) for s in self.sections], self.simulated)
 
 
 def assembled(
@@ -69,14 +70,7 @@ def assembled(
         headline = " ".join(_in_setting(where, section) for section in sections)
     else:
         headline = summary or f"Answered for each of {counted(len(sections), _noun(sections))}."
-    holders: dict[str, list[str]] = {}
-    for section in sections:
-        for note in section.notes:
-            holders.setdefault(note, []).append(section.name)
-    own = [
-        note if len(names) == len(sections) else f"{titled(_noun(sections))} {listed(names)}: {note}"
-        for note, names in holders.items()
-    ]
+    own = joint_notes([(section.labels, section.notes) for section in sections])
     return {
         "table": stacked((section.labels, section.table) for section in sections),
         "headline": headline,
@@ -105,24 +99,19 @@ def who_leads(board: pl.DataFrame, verb: str, value: Callable[[float], str]) -> 
     else:
         place = " for first place" if len(first) < board.height else ""
         said = f"{listed(first)} are too close to call{place}; the top score is {best}."
-    thin = board.filter(pl.col("system").is_in(first), status="provisional")["system"].to_list()
-    if thin:
-        said += " This is provisional." if len(thin) == len(first) else f" Provisional: {listed(thin)}."
-    return said
+    return said + provisional_among(first, board.filter(status="provisional")["system"].to_list())
 
 
 def who_leads_where(sections: Sequence[Section], verb: str) -> str:
     """One sentence on several boards."""
-    led: dict[str, list[str]] = {}
-    for section in sections:
-        if len(first := leaders_of(section.table)) == 1:
-            led.setdefault(first[0], []).append(section.name)
+    leaders = ((section.name, leaders_of(section.table)) for section in sections)
+    led, undecided = by_leader((name, first[0] if len(first) == 1 else None) for name, first in leaders)
     clauses = [
         f"{system} {verb} in {listed(names) if len(names) < 3 else f'{len(names)} of {len(sections)}'}"
-        for system, names in sorted(led.items(), key=lambda pair: -len(pair[1]))
+        for system, names in led.items()
     ]
     clauses = clauses[:3] + ["others lead elsewhere"] * bool(clauses[3:])
-    if close := len(sections) - sum(map(len, led.values())):
+    if close := len(undecided):
         clauses.append(f"first place is too close to call in {close if led else f'all {close}'}")
     return f"By {_noun(sections)}, {'; '.join(clauses)}."
 
@@ -133,12 +122,12 @@ def _noun(sections: Sequence[Section]) -> str:
 
 def _in_setting(where: Mapping[str, tuple[str, ...]], section: Section) -> str:
     setting = setting_of({**where, **{field: (value,) for field, value in section.labels.items()}})
-    return setting + section.finding if setting else _capitalised(section)
+    return setting + section.finding if setting else _by_itself(section)
 
 
-def _capitalised(section: Section) -> str:
+def _by_itself(section: Section) -> str:
     """A system's name keeps its own spelling, even at the start of a sentence."""
     sentence = section.finding
     if "system" in section.table.columns and sentence.startswith(tuple(section.table["system"])):
         return sentence
-    return sentence[:1].upper() + sentence[1:]
+    return capitalised(sentence)

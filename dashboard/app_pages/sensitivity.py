@@ -3,7 +3,7 @@
 import polars as pl
 import streamlit as st
 
-from voicerank.charts.sensitivity import MOST_LINES
+from voicerank.charts.boards import MOST_LINES
 from voicerank.dashboard import ui
 from voicerank.dashboard.comparisons import two_sets
 from voicerank.dashboard.context import ask, current
