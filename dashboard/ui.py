@@ -6,6 +6,7 @@ text that may hold users' words goes through here, or into a data frame, a selec
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 from html import escape
 from typing import Any, TypeVar
@@ -18,7 +19,7 @@ from voicerank.dashboard import context
 from voicerank.dashboard.navigation import script_of
 from voicerank.errors import NoData, VoicerankError
 from voicerank.exports import FORMATS
-from voicerank.wording import titled
+from voicerank.wording import interval_text, titled
 
 Option = TypeVar("Option")
 _MOST_ROWS_UNSCROLLED = 20
@@ -76,13 +77,29 @@ def chart(drawn: Any, description: str) -> None:
     st.altair_chart(drawn, width="stretch", alt=description)
 
 
+@dataclass(frozen=True)
+class Percent:
+    """A column of shares from 0 to 1, which `table` shows in percent."""
+
+    title: str
+    help: str | None = None
+    decimals: int = 0
+
+
 def table(frame: pl.DataFrame, columns: Mapping[str, Any] | None = None, **options: Any) -> Any:
-    """`columns` lists those to show, each with a title or a `st.column_config`; by default all."""
+    """`columns` lists those to show, each with a title, a `Percent` or a `st.column_config`; by default all."""
     shown = dict(columns or {name: titled(name) for name in frame.columns})
+    shares = {name: column for name, column in shown.items() if isinstance(column, Percent)}
+    shown |= {name: number(share.title, f"%.{share.decimals}f%%", share.help) for name, share in shares.items()}
+    data = frame.select(*shown).with_columns(pl.col(name) * 100 for name in shares)
     height: Any = "content" if frame.height <= _MOST_ROWS_UNSCROLLED else 560
-    return st.dataframe(
-        frame.select(*shown), column_config=shown, hide_index=True, height=height, placeholder="", **options
-    )
+    return st.dataframe(data, column_config=shown, hide_index=True, height=height, placeholder="", **options)
+
+
+def with_interval(frame: pl.DataFrame, format: str = "z.0f") -> pl.DataFrame:
+    """With `low` and `high` as one column of text, `interval`."""
+    texts = [interval_text(low, high, format) for low, high in frame.select("low", "high").iter_rows()]
+    return frame.with_columns(interval=pl.Series(texts, dtype=pl.String))
 
 
 def number(title: str, format: str = "%.0f", help: str | None = None) -> Any:
@@ -93,6 +110,17 @@ def choice(label: str, options: Sequence[Option], key: str, **more: Any) -> Opti
     """A select box that the URL restores. Its options may be users' text."""
     chosen: Option = st.selectbox(label, options, key=key, bind="query-params", **{"width": 240, **more})
     return chosen
+
+
+def tabs(views: Mapping[str, Callable[[], None] | None], key: str = "view") -> None:
+    """A tab for each view that is not None. Only the open one computes, and the URL restores it."""
+    if not (shown := {label: view for label, view in views.items() if view}):
+        return
+    drawn = st.tabs(list(shown), key=key, on_change="rerun", bind="query-params")
+    for tab, view in zip(drawn, shown.values(), strict=True):
+        if tab.open:
+            with tab, problems_shown():
+                view()
 
 
 def downloads(answer: Callable[[], Answer], name: str, formats: Sequence[str] = ("csv", "json")) -> None:

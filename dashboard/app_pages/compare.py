@@ -1,13 +1,13 @@
 """Is this system better than that one?"""
 
+import polars as pl
 import streamlit as st
 
 from voicerank.analytics.comparison import DEFAULT_MARGIN
 from voicerank.charts.comparisons import MOST_ROWS
 from voicerank.dashboard import ui
-from voicerank.dashboard.comparisons import gap_table
 from voicerank.dashboard.context import ask, current
-from voicerank.errors import NoData
+from voicerank.questions.compare import Gaps
 from voicerank.questions.compare_parts import USUAL_SLICES
 from voicerank.wording import titled
 
@@ -44,28 +44,34 @@ if answer.advice:
 ui.footer(answer, "compare", [KEY, *(note for note in answer.notes if note != answer.advice)])
 
 fields = study.slicing_fields()
-views = [name for name, held in (("Slices", fields), ("Axes", study.axis_names())) if held]
-for view, tab in zip(
-    views, st.tabs(views, key="view", on_change="rerun", bind="query-params") if views else (), strict=True
-):
-    if not tab.open:
-        continue
-    with tab:
-        try:
-            if view == "Axes":
-                detail = ask(study.compare_axes, a, b, where=where, margin=margin)
-            else:
-                usual = any(name in fields for name in USUAL_SLICES)
-                unset = "All the usual fields" if usual else "Choose a field"
-                field = ui.choice("Look within", fields, "field", format_func=titled, index=None, placeholder=unset)
-                if not (usual or field):
-                    continue
-                detail = ask(study.compare_slices, a, b, fields=field, where=where, margin=margin)
-        except NoData as error:
-            ui.notice(str(error))
-            continue
-        ui.subheading(detail.headline)
-        ui.chart(detail.chart(), "The gap between the two systems in each row, with its interval")
-        ui.caption(f"The chart shows the first {MOST_ROWS} rows." if detail.table.height > MOST_ROWS else "")
-        gap_table(detail, "Axis" if view == "Axes" else "Slice")
-        ui.footer(detail, f"compare-{view.lower()}")
+
+
+def show(gaps: Gaps, row: str, name: str) -> None:
+    ui.subheading(gaps.headline)
+    ui.chart(gaps.chart(), "The gap between the two systems in each row, with its interval")
+    ui.caption(f"The chart shows the first {MOST_ROWS} rows." if gaps.table.height > MOST_ROWS else "")
+    columns = {
+        "name": row,
+        "verdict": "Verdict",
+        "gap": ui.number("Gap", "%+.0f"),
+        "interval": "Interval",
+        "preference": ui.Percent("Preferred", "How often the first system is expected to win. A tie is half a win."),
+        **{count: ui.number(titled(count), "localized") for count in ("wins", "losses", "ties")},
+    }
+    ui.table(ui.with_interval(gaps.table).with_columns(name=pl.Series(gaps.row_names)), columns)
+    ui.footer(gaps, name)
+
+
+def slices() -> None:
+    usual = any(name in fields for name in USUAL_SLICES)
+    unset = "All the usual fields" if usual else "Choose a field"
+    field = ui.choice("Look within", fields, "field", format_func=titled, index=None, placeholder=unset)
+    if usual or field:
+        show(ask(study.compare_slices, a, b, fields=field, where=where, margin=margin), "Slice", "compare-slices")
+
+
+def axes() -> None:
+    show(ask(study.compare_axes, a, b, where=where, margin=margin), "Axis", "compare-axes")
+
+
+ui.tabs({"Slices": slices if fields else None, "Axes": axes if study.axis_names() else None})

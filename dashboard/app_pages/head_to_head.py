@@ -5,7 +5,6 @@ import streamlit as st
 
 from voicerank.charts.matrix import MOST_SYSTEMS
 from voicerank.dashboard import ui
-from voicerank.dashboard.comparisons import in_percent, percent
 from voicerank.dashboard.context import ask, current
 
 SHOWN = {"observed": "Observed", "predicted": "Predicted by the ratings", "difference": "Observed minus predicted"}
@@ -25,9 +24,9 @@ system = ui.choice("Opponents of", systems, "system")
 columns = {
     "opponent": "Opponent",
     **{name: ui.number(name.capitalize(), "localized") for name in ("wins", "losses", "ties")},
-    "observed": percent("Observed"),
-    "predicted": percent("Predicted"),
+    "observed": ui.Percent("Observed"),
+    "predicted": ui.Percent("Predicted"),
     "surprising": st.column_config.CheckboxColumn("Beyond chance"),
 }
-in_percent(answer.table.filter(pl.col("system") == system), columns, "observed", "predicted")
+ui.table(answer.table.filter(pl.col("system") == system), columns)
 ui.footer(answer, "head-to-head")

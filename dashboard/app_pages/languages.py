@@ -19,24 +19,22 @@ st.html(grid_html(boards, titled(field)))
 more = len(boards.systems) - MOST_SYSTEMS
 ui.caption(KEY, f"{more} further systems are in the boards below and in the download." if more > 0 else "")
 
-own, shifts = st.tabs(
-    [f"Each {spoken(field)}'s board", "How ranks shift"], key="view", on_change="rerun", bind="query-params"
-)
-if own.open:
-    with own:
-        value = ui.choice(titled(field), [standing.labels[field] for standing in boards.standings], "board")
-        board = ask(study.leaderboard, where=where.narrowed(field, value))
-        ui.lead(board)
-        ui.chart(board.chart(), "Each system's rating with its 95% interval")
-        board_table(board.standings[0])
-else:
-    with shifts:
-        ui.chart(boards.shift_chart(), "Each system's place on each board")
-        ui.caption(
-            "A hollow mark is a place that the votes do not settle. "
-            "A system also moves up where a rival was not tested.",
-            f"The {MOST_LINES} systems with the highest mean rating are shown."
-            if len(boards.systems) > MOST_LINES
-            else "",
-        )
+
+def own_board() -> None:
+    value = ui.choice(titled(field), [standing.labels[field] for standing in boards.standings], "board")
+    board = ask(study.leaderboard, where=where.narrowed(field, value))
+    ui.lead(board)
+    ui.chart(board.chart(), "Each system's rating with its 95% interval")
+    board_table(board.standings[0])
+
+
+def shifts() -> None:
+    ui.chart(boards.shift_chart(), "Each system's place on each board")
+    ui.caption(
+        "A hollow mark is a place that the votes do not settle. A system also moves up where a rival was not tested.",
+        f"The {MOST_LINES} systems with the highest mean rating are shown." if len(boards.systems) > MOST_LINES else "",
+    )
+
+
+ui.tabs({f"Each {spoken(field)}'s board": own_board, "How ranks shift": shifts})
 ui.footer(boards, f"leaderboard-by-{field}")

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from voicerank.analytics.models import MODELS
+from voicerank.analytics.models import DEFAULT_MODEL, MODELS
 from voicerank.dashboard import ui
 from voicerank.dashboard.boards import board_table
 from voicerank.dashboard.context import ask, current
@@ -35,10 +35,13 @@ with (
         and not study.is_public
         and st.toggle("Rank voices", key="voices", bind="query-params")
     )
-    model = ui.choice("Model", MODELS, "model", format_func=str.title)
-    by_language = study.has("votes", "language") and not voices
-    weighings = [name for name in WEIGHTS if name != "language" or by_language]
-    weights = ui.choice("Weights", weighings, "weights", format_func=WEIGHTS.get)
+    # A bootstrap of the other methods takes seconds, which a public server cannot spend on every visitor.
+    model, weights = DEFAULT_MODEL, "none"
+    if not study.is_public:
+        model = ui.choice("Model", MODELS, "model", format_func=str.title)
+        by_language = study.has("votes", "language") and not voices
+        weighings = [name for name in WEIGHTS if name != "language" or by_language]
+        weights = ui.choice("Weights", weighings, "weights", format_func=WEIGHTS.get)
     anchor = (
         None
         if voices

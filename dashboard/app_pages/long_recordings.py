@@ -3,7 +3,7 @@
 from voicerank.charts.boards import MOST_LINES
 from voicerank.dashboard import ui
 from voicerank.dashboard.context import ask, current
-from voicerank.dashboard.score_tables import charts, finding, score_column, sections_table, share_column, tabs
+from voicerank.dashboard.score_tables import charts, score_column, sections_table
 from voicerank.questions.long_recordings import FLAGS
 
 study, where = current()
@@ -23,10 +23,11 @@ COLUMNS = {
 
 def along(by: str | None = None) -> None:
     systems = drift.table["system"].unique(maintain_order=True).to_list()
-    system = ui.choice("System", systems, "system", index=None, placeholder="All systems")
+    can_narrow = "system" in study.fields("ratings")
+    system = ui.choice("System", systems, "system", index=None, placeholder="All systems") if can_narrow else None
     chosen = where.narrowed("system", system) if system else where
     answer = ask(study.segments, where=chosen, by=by)
-    finding(answer)
+    ui.subheading(answer.headline)
     charts(answer, "Each system's mean score along the recording")
     crowded = system is None and len(systems) > MOST_LINES
     ui.caption("A band is a 95% interval.", f"The {MOST_LINES} highest-scoring systems are shown." if crowded else "")
@@ -47,14 +48,14 @@ def faults() -> None:
     for flag in flags:
         ui.subheading(FLAGS[flag])
         ui.chart(drift.share_chart(flag), FLAGS[flag])
-    sections_table(drift, {"system": "System", **{f"{flag}_share": share_column(FLAGS[flag]) for flag in flags}})
+    sections_table(drift, {"system": "System", **{f"{flag}_share": ui.Percent(FLAGS[flag]) for flag in flags}})
     ui.footer(drift, "drift", ["Each rater's answer on a segment counts once. The bars are 95% intervals."])
 
 
 views = {
-    "Along the recording": (along, True),
-    "Drift test": (slopes, True),
-    "By speaker": (lambda: along("speaker"), "speaker" in study.slicing_fields("ratings")),
-    "Artefacts and speakers": (faults, bool(flags)),
+    "Along the recording": along,
+    "Drift test": slopes,
+    "By speaker": (lambda: along("speaker")) if "speaker" in study.slicing_fields("ratings") else None,
+    "Artefacts and speakers": faults if flags else None,
 }
-tabs(views)
+ui.tabs(views)

@@ -3,11 +3,11 @@
 import polars as pl
 import streamlit as st
 
-from voicerank import NoData
 from voicerank.analytics.measures import DESCRIPTIVE, describe
 from voicerank.charts.measures import MOST_RECORDINGS
 from voicerank.dashboard import ui
 from voicerank.dashboard.context import ask, current
+from voicerank.errors import NoData
 
 study, where = current()
 
@@ -91,14 +91,11 @@ def segments() -> None:
 
 st.badge("Machine scores: given by programs, not by listeners", color="violet", icon=":material/memory:")
 risks()
-views = {"By system": by_system, "Agreement with listeners": agreement}
-if ask(study.measure_names, segments=True, where=where):
-    views["Along long recordings"] = segments
-tabs = st.tabs(list(views), key="view", on_change="rerun", bind="query-params")
-for tab, view in zip(tabs, views.values(), strict=True):
-    if tab.open:
-        with tab:
-            try:
-                view()
-            except NoData as reason:
-                ui.notice(str(reason))
+has_segments = bool(ask(study.measure_names, segments=True, where=where))
+ui.tabs(
+    {
+        "By system": by_system,
+        "Agreement with listeners": agreement,
+        "Along long recordings": segments if has_segments else None,
+    }
+)

@@ -4,8 +4,9 @@ import streamlit as st
 
 from voicerank.charts.matrix import MOST_SYSTEMS
 from voicerank.dashboard import ui
+from voicerank.dashboard.boards import RANK
 from voicerank.dashboard.context import ask, current
-from voicerank.dashboard.score_tables import RANK, charts, finding, score_column, sections_table, tabs
+from voicerank.dashboard.score_tables import charts, score_column, sections_table
 from voicerank.wording import titled
 
 METHODS = {
@@ -45,7 +46,7 @@ def differences() -> None:
     systems = board.table["system"].unique(maintain_order=True).to_list()
     system = ui.choice("System", systems, "system", index=None, placeholder="All pairs")
     answer = ask(study.mos_differences, system, where=where, interval=interval, corrected=corrected)
-    finding(answer)
+    ui.subheading(answer.headline)
     ui.chart(answer.chart(), "Differences between mean scores")
     if system is None:
         ui.caption(
@@ -59,7 +60,7 @@ def differences() -> None:
 
 def spread() -> None:
     answer = ask(study.mos_distribution, where=where)
-    finding(answer)
+    ui.subheading(answer.headline)
     ui.chart(answer.chart(), "The share of each score in each system's ratings")
     ui.footer(answer, "mos-distribution")
 
@@ -67,7 +68,7 @@ def spread() -> None:
 def side_by_side() -> None:
     field = ui.choice("Compare across", pools, "by", format_func=titled)
     answer = ask(study.mos, where=where, by=field, interval=interval, corrected=corrected)
-    finding(answer)
+    ui.subheading(answer.headline)
     charts(answer, "Each system's mean score in each pool")
     sections_table(answer, columns)
     ui.footer(answer, f"mos-by-{field}")
@@ -75,7 +76,7 @@ def side_by_side() -> None:
 
 def raters() -> None:
     answer = ask(study.mos_raters, where=where)
-    finding(answer)
+    ui.subheading(answer.headline)
     if answer.table["bias"].is_not_null().any():
         ui.chart(answer.chart(), "Each rater's bias against their inconsistency")
     shown = {
@@ -94,7 +95,7 @@ def raters() -> None:
 
 def against_votes() -> None:
     answer = ask(study.mos_agreement, where=where, corrected=corrected)
-    finding(answer)
+    ui.subheading(answer.headline)
     ui.chart(answer.chart(), "Each system's mean score against its rating from the votes")
     shown = {"system": "System", "mos": columns["mos"], "rating": ui.number("Rating from the votes")}
     sections_table(answer, {**shown, "contradicts": "In opposite order with"})
@@ -104,11 +105,11 @@ def against_votes() -> None:
 with top:
     ui.lead(board)
 views = {
-    "Scores": (scores, True),
-    "Differences": (differences, True),
-    "Distribution": (spread, True),
-    "Pools and slices": (side_by_side, bool(pools)),
-    "Raters": (raters, study.has("ratings", "rater") and not study.is_public),
-    "Against the votes": (against_votes, study.has("votes")),
+    "Scores": scores,
+    "Differences": differences,
+    "Distribution": spread,
+    "Pools and slices": side_by_side if pools else None,
+    "Raters": raters if study.has("ratings", "rater") and not study.is_public else None,
+    "Against the votes": against_votes if study.has("votes") else None,
 }
-tabs(views)
+ui.tabs(views)

@@ -3,8 +3,9 @@
 import streamlit as st
 
 from voicerank.dashboard import ui
+from voicerank.dashboard.boards import RANK
 from voicerank.dashboard.context import ask, current
-from voicerank.dashboard.score_tables import RANK, charts, finding, in_percent, sections_table, share_column, tabs
+from voicerank.dashboard.score_tables import charts, sections_table
 
 study, where = current()
 board = ask(study.pronunciation, where=where)
@@ -12,10 +13,10 @@ ui.lead(board)
 COLUMNS = {
     "ranks": RANK,
     "system": "System",
-    "score": share_column("Spoken rightly", "Yes, among the verdicts of yes and no."),
+    "score": ui.Percent("Spoken rightly", "Yes, among the verdicts of yes and no."),
     "interval": "95% interval",
     "spans": ui.number("Spans", "localized"),
-    "coverage": share_column("Coverage", "The sentences on which the system has three or more reviewers."),
+    "coverage": ui.Percent("Coverage", "The sentences on which the system has three or more reviewers."),
     "status": "Status",
 }
 
@@ -23,7 +24,7 @@ COLUMNS = {
 def scores(by: str | None = None) -> None:
     answer = ask(study.pronunciation, where=where, by=by) if by else board
     if by:
-        finding(answer)
+        ui.subheading(answer.headline)
     charts(answer, "Each system's share of spans spoken rightly, with its 95% interval")
     sections_table(answer, COLUMNS, ".0%")
     ui.footer(answer, f"pronunciation-by-{by}" if by else "pronunciation")
@@ -32,25 +33,23 @@ def scores(by: str | None = None) -> None:
 def failures() -> None:
     system = ui.choice("System", board.table["system"].unique(maintain_order=True).to_list(), "system")
     answer = ask(study.failed_spans, system, where=where, top=20)
-    finding(answer)
+    ui.subheading(answer.headline)
     columns = {
         "span": st.column_config.TextColumn("Span", width=170),
         "no": ui.number("Wrong"),
         "yes": ui.number("Right"),
-        "others_failure_rate": share_column("Others wrong", "Where this is high too, the span may be at fault."),
+        "others_failure_rate": ui.Percent("Others wrong", "Where this is high too, the span may be at fault."),
         "category": "Category",
         "text" if study.has("pronunciation", "text") else "sentence": "Sentence",
     }
     if answer.table.height:
-        ui.table(
-            in_percent(answer.table), {name: c for name, c in columns.items() if answer.table[name].is_not_null().any()}
-        )
+        ui.table(answer.table, {name: c for name, c in columns.items() if answer.table[name].is_not_null().any()})
     ui.footer(answer, "failed-spans")
 
 
 views = {
-    "Overall": (scores, True),
-    "By category": (lambda: scores("category"), "category" in study.slicing_fields("pronunciation")),
-    "Most-failed spans": (failures, not study.is_public),
+    "Overall": scores,
+    "By category": (lambda: scores("category")) if "category" in study.slicing_fields("pronunciation") else None,
+    "Most-failed spans": None if study.is_public else failures,
 }
-tabs(views)
+ui.tabs(views)

@@ -35,11 +35,16 @@ st.download_button(
     icon=":material/download:",
     on_click="ignore",
 )
-contents, preview = st.tabs(["Contents", "Preview"], key="view", on_change="rerun", bind="query-params")
-if contents.open:
-    with contents:
-        ui.definitions((section.title, section.answer.headline) for section in report.sections)
-else:
-    with preview, st.spinner("Drawing the charts"):
+
+
+def contents() -> None:
+    ui.definitions((section.title, section.answer.headline) for section in report.sections)
+
+
+def preview() -> None:
+    with st.spinner("Drawing the charts"):
         # Without a base, a frame resolves the report's own links against the dashboard's address.
         st.iframe(report.html.replace("<head>", '<head><base href="about:srcdoc">', 1), height=900, alt="The report")
+
+
+ui.tabs({"Contents": contents, "Preview": preview})

@@ -1,44 +1,46 @@
 """Does the ranking survive other methods, and do other votes agree with it?"""
 
 import polars as pl
-import streamlit as st
 
 from voicerank.charts.boards import MOST_LINES
 from voicerank.dashboard import ui
-from voicerank.dashboard.comparisons import two_sets
 from voicerank.dashboard.context import ask, current
+from voicerank.dashboard.two_sets import two_sets
 
 study, where = current()
-methods, votes = st.tabs(["Other methods", "Other votes"], key="view", on_change="rerun", bind="query-params")
 
-if methods.open:
-    with methods:
-        answer = ask(study.sensitivity, where=where)
-        ui.lead(answer)
-        table = answer.table.with_columns(
-            survives=pl.when("survives").then(pl.lit("Yes")).otherwise(pl.lit("No")),
+
+def other_methods() -> None:
+    answer = ask(study.sensitivity, where=where)
+    ui.lead(answer)
+    table = answer.table.with_columns(
+        survives=pl.when("survives").then(pl.lit("Yes")).otherwise(pl.lit("No")),
+    )
+    columns = {
+        "variant": "Method",
+        "survives": "Survives",
+        "first": "Highest rated",
+        "spearman": ui.number("Rank correlation", "%.3f", "Spearman's ρ against the usual board."),
+        "swapped": ui.number("Swaps", help="Pairs of systems that change places."),
+        "overturned": ui.number("Overturned", help="Pairs that change places although their order was clear."),
+        "unsettled": ui.number("Unsettled", help="Pairs that keep their order but are no longer clearly apart."),
+        "largest_change": ui.number("Largest move", "%.1f", "In rating points."),
+    }
+    ui.table(table, columns)
+    ui.chart(answer.chart(), "Each system's place under each method")
+    many = answer.boards["system"].n_unique() > MOST_LINES
+    ui.caption(f"The first {MOST_LINES} systems are shown." if many else "")
+    ui.footer(answer, "sensitivity")
+
+
+def other_votes() -> None:
+    if fields := sorted(study.slicing_fields(), key=lambda field: field != "judge_kind"):
+        two_sets(fields, "Split the votes by")
+    else:
+        ui.notice(
+            "No field splits these votes in two. To compare people with an automatic judge, import the judge's "
+            "votes with: voicerank import FILE --set judge_kind=NAME"
         )
-        columns = {
-            "variant": "Method",
-            "survives": "Survives",
-            "first": "Highest rated",
-            "spearman": ui.number("Rank correlation", "%.3f", "Spearman's ρ against the usual board."),
-            "swapped": ui.number("Swaps", help="Pairs of systems that change places."),
-            "overturned": ui.number("Overturned", help="Pairs that change places although their order was clear."),
-            "unsettled": ui.number("Unsettled", help="Pairs that keep their order but are no longer clearly apart."),
-            "largest_change": ui.number("Largest move", "%.1f", "In rating points."),
-        }
-        ui.table(table, columns)
-        ui.chart(answer.chart(), "Each system's place under each method")
-        many = answer.boards["system"].n_unique() > MOST_LINES
-        ui.caption(f"The first {MOST_LINES} systems are shown." if many else "")
-        ui.footer(answer, "sensitivity")
-else:
-    with votes:
-        if fields := sorted(study.slicing_fields(), key=lambda field: field != "judge_kind"):
-            two_sets(fields, "Split the votes by")
-        else:
-            ui.notice(
-                "No field splits these votes in two. To compare people with an automatic judge, import the judge's "
-                "votes with: voicerank import FILE --set judge_kind=NAME"
-            )
+
+
+ui.tabs({"Other methods": other_methods, "Other votes": other_votes})

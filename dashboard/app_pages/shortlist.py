@@ -1,5 +1,9 @@
 """Which system should we use, within a budget and other limits?"""
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Literal
+
 import polars as pl
 import streamlit as st
 
@@ -29,17 +33,18 @@ shortlist = ask(study.shortlist, where=where, **limit_widgets(study))
 with top:
     ui.lead(shortlist)
 
+
+def frontier(draw: Callable[[], Any], against: Literal["price", "speed"]) -> None:
+    ui.chart(draw(), f"Quality and {against}, with the frontier")
+    ui.caption(shortlist.limits.guide(against))
+
+
 views = {}
 if shortlist.knows("price_per_million"):
-    views["Quality and price"] = (shortlist.chart, shortlist.limits.guide("price"))
+    views["Quality and price"] = partial(frontier, shortlist.chart, "price")
 if shortlist.knows("chars_per_second"):
-    views["Quality and speed"] = (shortlist.speed_chart, shortlist.limits.guide("speed"))
-tabs = st.tabs(list(views), key="view", on_change="rerun", bind="query-params") if views else []
-for tab, (title, (draw, guide)) in zip(tabs, views.items(), strict=True):
-    if tab.open:
-        with tab:
-            ui.chart(draw(), f"{title}, with the frontier")
-            ui.caption(guide)
+    views["Quality and speed"] = partial(frontier, shortlist.speed_chart, "speed")
+ui.tabs(views)
 
 for offering in shortlist.offerings:
     table = offering.detailed.filter(pl.col("ruled_out").is_null())

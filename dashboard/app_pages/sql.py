@@ -119,13 +119,9 @@ except VoicerankError as error:
     st.error("The query did not run.")
     st.code(str(error), language=None)
     st.stop()
-rows, chart, ranking = st.tabs(["Rows", "Chart", "Rank these rows"], key="show", on_change="rerun", bind="query-params")
-if rows.open:
-    with rows:
-        show_rows(result, query)
-elif chart.open:
-    with chart, ui.problems_shown():
-        show_chart(result)
-else:
-    with ranking, ui.problems_shown():
-        show_ranking(result, query)
+views = {
+    "Rows": lambda: show_rows(result, query),
+    "Chart": lambda: show_chart(result),
+    "Rank these rows": lambda: show_ranking(result, query),
+}
+ui.tabs(views, key="show")

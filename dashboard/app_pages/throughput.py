@@ -9,27 +9,31 @@ from voicerank.dashboard.context import ask, current
 study, where = current()
 speed = ask(study.throughput, where=where)
 ui.lead(speed)
-now, past = st.tabs(["Last three days", "History"], key="view", on_change="rerun", bind="query-params")
-if now.open:
-    with now:
-        ui.chart(speed.chart(), "Each system's median characters per second")
-        ui.caption("A mark is the median, and its bar spans the middle half of the timings.")
-        columns = {
-            "system": "System",
-            "chars_per_second": ui.number("Chars a second", "%.1f"),
-            "lower_quartile": ui.number("Lower quartile", "%.1f"),
-            "upper_quartile": ui.number("Upper quartile", "%.1f"),
-            "timings": ui.number("Timings", "localized", "In the three days."),
-            "last_measured": st.column_config.DatetimeColumn("Last timed (UTC)", format="D MMM YYYY, HH:mm"),
-        }
-        ui.table(speed.table, columns)
-        ui.footer(speed, "throughput")
-else:
-    with past:
-        history = ask(study.throughput, where=where, history=True)
-        ui.chart(history.chart(), "Each system's three-day median on each day")
-        ui.caption(
-            "Each mark is the three-day median as it stood on that day, for up to a year.",
-            f"The {MOST_LINES} fastest systems are shown; the download has all." * (speed.table.height > MOST_LINES),
-        )
-        ui.footer(history, "throughput-history")
+
+
+def latest() -> None:
+    ui.chart(speed.chart(), "Each system's median characters per second")
+    ui.caption("A mark is the median, and its bar spans the middle half of the timings.")
+    columns = {
+        "system": "System",
+        "chars_per_second": ui.number("Chars a second", "%.1f"),
+        "lower_quartile": ui.number("Lower quartile", "%.1f"),
+        "upper_quartile": ui.number("Upper quartile", "%.1f"),
+        "timings": ui.number("Timings", "localized", "In the three days."),
+        "last_measured": st.column_config.DatetimeColumn("Last timed (UTC)", format="D MMM YYYY, HH:mm"),
+    }
+    ui.table(speed.table, columns)
+    ui.footer(speed, "throughput")
+
+
+def past() -> None:
+    history = ask(study.throughput, where=where, history=True)
+    ui.chart(history.chart(), "Each system's three-day median on each day")
+    ui.caption(
+        "Each mark is the three-day median as it stood on that day, for up to a year.",
+        f"The {MOST_LINES} fastest systems are shown; the download has all." * (speed.table.height > MOST_LINES),
+    )
+    ui.footer(history, "throughput-history")
+
+
+ui.tabs({"Last three days": latest, "History": past})

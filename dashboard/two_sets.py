@@ -1,42 +1,12 @@
-"""Tables and views that the pages on comparisons, sensitivity and raters share."""
+"""Two sets of votes side by side, for the pages on sensitivity and on raters."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
-import polars as pl
 import streamlit as st
 
 from voicerank.dashboard import ui
 from voicerank.dashboard.context import ask, current
-from voicerank.questions.compare import Gaps
 from voicerank.wording import titled
-
-
-def percent(title: str, help: str | None = None) -> Any:
-    """For a column that `in_percent` has scaled."""
-    return ui.number(title, "%.0f%%", help)
-
-
-def in_percent(table: pl.DataFrame, columns: Mapping[str, Any], *shares: str) -> None:
-    ui.table(table.with_columns(pl.col(*shares) * 100), columns)
-
-
-def interval_text() -> pl.Expr:
-    return pl.format("{} to {}", *(pl.col(end).round().cast(pl.Int64) for end in ("low", "high")))
-
-
-def gap_table(answer: Gaps, title: str) -> None:
-    columns = {
-        "name": title,
-        "verdict": "Verdict",
-        "gap": ui.number("Gap", "%+.0f"),
-        "interval": "Interval",
-        "preference": percent("Preferred", "How often the first system is expected to win. A tie is half a win."),
-        **{name: ui.number(titled(name), "localized") for name in ("wins", "losses", "ties")},
-    }
-    in_percent(
-        answer.table.with_columns(name=pl.Series(answer.row_names), interval=interval_text()), columns, "preference"
-    )
 
 
 def two_sets(fields: Sequence[str], label: str) -> None:
@@ -60,5 +30,5 @@ def two_sets(fields: Sequence[str], label: str) -> None:
         "difference": ui.number("Difference", "%+.0f"),
         "interval": "Interval",
     }
-    ui.table(answer.table.with_columns(interval=interval_text()), columns)
+    ui.table(ui.with_interval(answer.table), columns)
     ui.footer(answer, "agreement")
