@@ -53,7 +53,7 @@ def prices(
     by: By = None,
     plans: Annotated[bool, typer.Option("--plans", help="List every plan, not just the one that is used.")] = False,
 ) -> "Answer":
-    """Convert each system's price to US dollars per million characters, and show the working."""
+    """Convert prices to US dollars per million characters. Shows the working."""
     return study.prices(by=by, plans=plans, **filters)
 
 
@@ -64,7 +64,7 @@ def throughput(
     by: By = None,
     history: Annotated[bool, typer.Option("--history", help="Give the figure as it stood on each day.")] = False,
 ) -> "Answer":
-    """Give each system's median characters per second over the last three days of timings."""
+    """Give each system's characters per second. It is the median of the last three days of timings."""
     return study.throughput(by=by, history=history, **filters)
 
 

@@ -1,7 +1,5 @@
 """Commands on comparisons and raters."""
 
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,7 +7,7 @@ import typer
 
 from voicerank.cli.commands import By, Format, command, pairs
 from voicerank.cli.output import note, show
-from voicerank.errors import NoData, VoicerankError
+from voicerank.errors import VoicerankError
 
 if TYPE_CHECKING:
     from voicerank.answer import Answer
@@ -38,7 +36,9 @@ def compare(
     axis: Axis = None,
     axes: Annotated[bool, typer.Option("--axes", help="List the gap on each axis.")] = False,
     slices: Annotated[bool, typer.Option("--slices", help="List the gap in each slice, regressions first.")] = False,
-    field: Annotated[list[str] | None, typer.Option(help="For --slices, in place of the usual fields.")] = None,
+    field: Annotated[
+        list[str] | None, typer.Option("--field", metavar="FIELD", help="For --slices, in place of the usual fields.")
+    ] = None,
     gate: Annotated[
         str | None,
         typer.Option(
@@ -49,24 +49,23 @@ def compare(
     ] = None,
     shown_as: Annotated[Format, typer.Option("--format", help="JSON has unrounded numbers.")] = Format.table,
 ) -> None:
-    """Say whether system A is better than system B, and how many more votes would settle it."""
+    """Say whether system A is better than system B. If undecided, say how many more votes would settle it."""
     if (axes and slices) or ((axes or slices) and (axis or gap is not None)) or (field and not slices):
         raise VoicerankError("Give only one of --axes, --slices, and --axis or --gap. --field needs --slices.")
     overall = study.compare(a, b, by=by, margin=margin, gap=gap, axis=axis, **filters)
     passed = gate is None or overall.passes(gate)
-    details: dict[str, Callable[[], Answer]] = {
-        "--axes": lambda: study.compare_axes(a, b, by=by, margin=margin, **filters),
-        "--slices": lambda: study.compare_slices(a, b, fields=field, by=by, margin=margin, **filters),
-    }
     if axes or slices:
-        answer = details["--axes" if axes else "--slices"]()
+        answer = (
+            study.compare_axes(a, b, by=by, margin=margin, **filters)
+            if axes
+            else study.compare_slices(a, b, fields=field, by=by, margin=margin, **filters)
+        )
         passed &= "worse" not in answer.table["verdict"]
         show(replace(answer, notes=(overall.headline, *answer.notes)), shown_as)
     else:
         show(overall, shown_as)
-        for option, detail in details.items() if shown_as == Format.table and not (by or axis) else ():
-            with suppress(NoData):
-                note(f"{detail().headline} See {option}.")
+        if shown_as == Format.table and not axis:
+            note("To see whether it falls behind anywhere, add --axes or --slices.")
     if gate is not None:
         note(f'The gate "{gate}" {"passed" if passed else "failed"}.')
         raise typer.Exit(0 if passed else GATE_FAILED)
@@ -74,7 +73,7 @@ def compare(
 
 @command()
 def head_to_head(study: "Study", filters: "Filters", by: By = None, axis: Axis = None) -> "Answer":
-    """Give each pair's observed win rate beside the one that the ratings predict."""
+    """Give each pair's observed and predicted win rates."""
     return study.head_to_head(by=by, axis=axis, **filters)
 
 
@@ -99,7 +98,7 @@ def sensitivity(
     by: By = None,
     boards: Annotated[bool, typer.Option("--boards", help="List every variant's leaderboard.")] = False,
 ) -> "Answer":
-    """Check that the ranking survives other models, other weights and leaving out flagged raters."""
+    """Check that the ranking survives other methods. Tries other models, weights, and no flagged raters."""
     answer = study.sensitivity(by=by, **filters)
     return replace(answer, table=answer.boards) if boards else answer
 
@@ -113,7 +112,7 @@ def agreement(
     second: OneSet = None,
     by: By = None,
 ) -> "Answer":
-    """Compare two sets of votes, such as people and an automatic judge, or native and other listeners."""
+    """Compare two sets of votes. For example people and an automatic judge, or native and other listeners."""
     given = pairs("--first", first), pairs("--second", second)
     one, other = ({name: [value for of, value in chosen if of == name] for name, _ in chosen} for chosen in given)
     return study.agreement(field, first=one, second=other, by=by, **filters)
@@ -146,7 +145,7 @@ def exclude(
     reason: Annotated[str, typer.Option("--note", help="Why, for the record.")] = "",
     apply: Annotated[bool, typer.Option("--apply", help="Exclude them. Without this, nothing changes.")] = False,
 ) -> "Answer":
-    """Show how the board changes without some raters; with --apply, leave them out of every answer."""
+    """Show how the board changes without some raters. With --apply, leave them out of every answer."""
     if not raters and not flagged:
         raise VoicerankError("Name the raters to exclude, or give --flagged.")
     chosen = [(rater, test) for rater in raters or ()]

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 @command("import")
 def import_files(
     study: "Study",
-    files: Annotated[list[str], typer.Argument(help="CSV, TSV, xlsx, JSON, JSON Lines, Parquet; folders, globs.")],
+    files: Annotated[
+        list[str], typer.Argument(metavar="FILE...", help="CSV, TSV, xlsx, JSON, JSON Lines, Parquet; folders, globs.")
+    ],
     kind: Annotated[str | None, typer.Option(help="The kind of data, if the columns do not show it.")] = None,
     map: Annotated[list[str] | None, typer.Option(metavar="FIELD=COLUMN", help="Where a field is.")] = None,
     value: Annotated[list[str] | None, typer.Option(metavar="RAW=MEANING", help="What a label means.")] = None,
@@ -74,7 +76,7 @@ def alias(
     system: Annotated[str | None, typer.Argument(help="The system that it stands for.")] = None,
     remove: Annotated[bool, typer.Option("--remove", help="Count NAME by itself again.")] = False,
 ) -> "Answer":
-    """Count one name for another system, reversibly; or list the aliases."""
+    """Count one name for another system, or list the aliases. An alias can be taken back."""
     if name and system and not remove:
         study.alias(name, system)
     elif name and remove and not system:

@@ -20,7 +20,7 @@ Top = Annotated[int, typer.Option(metavar="N", help="How many of the worst sente
 
 @command()
 def axes(study: "Study", filters: "Filters", by: By = None) -> "Answer":
-    """Give each system's win rate on each axis, such as expressiveness or noise."""
+    """Give each system's win rate on each axis. An axis is a quality such as expressiveness or noise."""
     return study.axes(by=by, **filters)
 
 
@@ -36,7 +36,7 @@ def drivers(
     accuracy: Annotated[bool, typer.Option("--accuracy", help="Give the accuracy on held-out languages.")] = False,
     system: Annotated[str | None, typer.Option(help="Give the axes on which this system gains and loses.")] = None,
 ) -> "Answer":
-    """Find the axes that go with being preferred, with XGBoost and SHAP."""
+    """Find the axes that go with being preferred. Uses XGBoost and SHAP."""
     given = pairs("--holdout", holdout)
     held = {field: [value for name, value in given if name == field] for field, _ in given}
     return study.drivers(by=by, holdout=held, accuracy=accuracy, system=system, **filters)
@@ -52,7 +52,7 @@ def reliability(
     by: By = None,
     seed: Seed = 1,
 ) -> "Answer":
-    """Show how the ranking and its intervals settle as raters or sentences are added."""
+    """Show how the ranking settles with more raters. Also how its intervals narrow, and likewise for sentences."""
     return study.reliability(unit, systems=systems, draws=draws, by=by, seed=seed, **filters)
 
 
@@ -66,13 +66,15 @@ def plan(
     gap: Annotated[
         float | None, typer.Option(metavar="POINTS", help="Aim to detect a gap of this size in 80% of studies.")
     ] = None,
-    system: Annotated[list[str] | None, typer.Option(help="Plan for this system alone. Repeatable.")] = None,
+    system: Annotated[
+        list[str] | None, typer.Option("--system", metavar="SYSTEM", help="Plan for this system alone. Repeatable.")
+    ] = None,
     cost_per_vote: Annotated[float | None, typer.Option(help="The cost of one vote, in any currency.")] = None,
     cost_per_rater: Annotated[float | None, typer.Option(help="The cost of recruiting one rater.")] = None,
     cost_per_sentence: Annotated[float | None, typer.Option(help="The cost of one new sentence's clips.")] = None,
     by: By = None,
 ) -> "Answer":
-    """Work out the further raters or sentences that a precision needs, and their cost."""
+    """Work out the raters or sentences still needed. Given prices, it adds their cost."""
     return study.plan(
         margin=margin,
         gap=gap,
@@ -87,19 +89,19 @@ def plan(
 
 @command()
 def weaknesses(study: "Study", filters: "Filters", system: System, top: Top = 50, by: By = None) -> "Answer":
-    """List the sentences on which a system loses most beyond what its opponents predict."""
+    """List the sentences on which a system does worst. Only losses beyond what its opponents predict count."""
     return study.weaknesses(system, top=top or None, by=by, **filters)
 
 
 @command()
 def weak_slices(study: "Study", filters: "Filters", system: System, by: By = None) -> "Answer":
-    """List the languages, domains and other slices in which a system loses more than predicted."""
+    """List the slices in which a system does worst. Only losses beyond what its opponents predict count."""
     return study.weak_slices(system, by=by, **filters)
 
 
 @command()
 def regression_set(study: "Study", filters: "Filters", system: System, top: Top = 50) -> "Answer":
-    """List a system's weak sentences as a table of sentences, to test its next version on."""
+    """List a system's weak sentences, to test it on again. The result is an importable table of sentences."""
     return study.regression_set(system, top=top or None, **filters)
 
 
@@ -110,7 +112,7 @@ def sentence_votes(
     system: System,
     sentence: Annotated[str, typer.Argument(metavar="SENTENCE", help="The sentence's id.")],
 ) -> "Answer":
-    """List a system's votes on one sentence, with the axes lost and both clips."""
+    """List a system's votes on one sentence. Each has the axes lost and both clips."""
     return study.sentence_votes(system, sentence, **filters)
 
 

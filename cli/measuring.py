@@ -42,7 +42,7 @@ def measure(
     workers: Annotated[int | None, typer.Option(help="Clips at a time. Default: one for each core, up to 8.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Score unchanged clips again.")] = False,
 ) -> "Answer":
-    """Score audio with programs (predicted MOS, faults, a change of voice) and store the scores.
+    """Score audio with programs, and store the scores. They predict MOS, and find faults and a change of voice.
 
     Needs the audio extra. Unchanged clips are skipped, so an interrupted run resumes.
     """
@@ -61,23 +61,23 @@ def measure(
 
 @command()
 def measures(study: "Study", filters: "Filters", measure: Measure = None, by: By = None) -> "Answer":
-    """Give each system's mean machine scores, with intervals and the share of clips with a fault."""
+    """Give each system's mean machine scores. Each has its interval and the share of clips with a fault."""
     return study.measures(measure, by=by, **filters)
 
 
 @command()
 def measure_segments(study: "Study", filters: "Filters", measure: Measure = None) -> "Answer":
-    """Follow a machine measure along long recordings: by default the voice's similarity to the opening."""
+    """Follow a machine measure along long recordings. By default it is the voice's similarity to the opening."""
     return study.measure_segments(measure, **filters)
 
 
 @command()
 def measure_agreement(study: "Study", filters: "Filters", by: By = None) -> "Answer":
-    """Say how well each machine measure agrees with the listeners' MOS and votes, by clip and by system."""
+    """Say how well machine measures agree with listeners. Uses MOS and votes, by clip and by system."""
     return study.measure_agreement(by=by, **filters)
 
 
 @command()
 def at_risk(study: "Study", filters: "Filters", by: By = None) -> "Answer":
-    """List the systems that listeners like while a machine measure collapses."""
+    """List liked systems that fail on a machine measure."""
     return study.at_risk(by=by, **filters)

@@ -29,7 +29,7 @@ def mos(
     corrected: _Corrected = False,
     min_raters: Annotated[int, typer.Option(help="A system with fewer raters is provisional.")] = 15,
 ) -> "Answer":
-    """Give each system's mean score (MOS or MUSHRA), with its interval."""
+    """Give each system's mean score, with its interval. The scores may be MOS or MUSHRA."""
     return study.mos(by=by, interval=interval, corrected=corrected, min_raters=min_raters, **filters)
 
 
@@ -42,7 +42,7 @@ def mos_differences(
     interval: _Interval = "auto",
     corrected: _Corrected = False,
 ) -> "Answer":
-    """Give the differences between systems' mean scores, with intervals."""
+    """Give the gaps between mean scores, with intervals."""
     return study.mos_differences(system, by=by, interval=interval, corrected=corrected, **filters)
 
 
@@ -54,13 +54,13 @@ def mos_distribution(study: "Study", filters: "Filters", by: By = None) -> "Answ
 
 @command()
 def mos_raters(study: "Study", filters: "Filters", by: By = None) -> "Answer":
-    """List the raters who gave scores, with their bias and any flags."""
+    """List the raters who gave scores, with bias and flags."""
     return study.mos_raters(by=by, **filters)
 
 
 @command()
 def mos_agreement(study: "Study", filters: "Filters", by: By = None, corrected: _Corrected = False) -> "Answer":
-    """Set mean scores beside the vote board, and find contradictions."""
+    """Find where mean scores contradict the votes."""
     return study.mos_agreement(by=by, corrected=corrected, **filters)
 
 
@@ -72,7 +72,7 @@ def segments(study: "Study", filters: "Filters", by: By = None) -> "Answer":
 
 @command()
 def drift(study: "Study", filters: "Filters", by: By = None) -> "Answer":
-    """Test long recordings for drift; count artefacts and speaker errors."""
+    """Test long recordings for drift. Also count artefacts and speaker errors."""
     return study.drift(by=by, **filters)
 
 
@@ -90,5 +90,5 @@ def failed_spans(
     top: Annotated[int, typer.Option(help="How many spans for each system.")] = 10,
     by: By = None,
 ) -> "Answer":
-    """List the spans that each system most surely mispronounces."""
+    """List the spans that each system surely mispronounces."""
     return study.failed_spans(system, top=top, by=by, **filters)

@@ -19,7 +19,7 @@ Browser = Annotated[bool, typer.Option(help="Open a browser window.")]
 
 @command()
 def demo(port: Port = None, browser: Browser = True) -> None:
-    """Open the dashboard on a simulated study, in a workspace of its own."""
+    """Open the dashboard on a simulated study. It has a workspace of its own."""
     from voicerank.dashboard.server import serve_dashboard
     from voicerank.dashboard.sharing import Sharing
 
