@@ -7,6 +7,8 @@ from voicerank.analytics.rater_habits import at_least
 SLIPS = 0.02
 """The share of attention checks that an attentive rater is allowed to fail."""
 _FEWEST_FAST = 3
+IS_FLAGGED = pl.col("flags").list.len() > 0
+"""Of a table of raters."""
 
 
 def flagged(known: pl.DataFrame) -> pl.DataFrame:

@@ -8,6 +8,7 @@ from voicerank.questions.compare_parts import ComparePartsQuestions
 from voicerank.questions.console import ConsoleQuestions
 from voicerank.questions.drivers import DriverQuestions
 from voicerank.questions.exclusion import ExclusionQuestions
+from voicerank.questions.first_played import FirstPlayedQuestions
 from voicerank.questions.group_listening import ListeningGroup
 from voicerank.questions.head_to_head import HeadToHeadQuestions
 from voicerank.questions.imports import ImportQuestions
@@ -49,6 +50,7 @@ class Study(
     SensitivityQuestions,
     AgreementQuestions,
     RaterQuestions,
+    FirstPlayedQuestions,
     ExclusionQuestions,
     MosCheckQuestions,
     MosQuestions,

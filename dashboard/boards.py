@@ -1,11 +1,21 @@
-"""A board's table as the pages show it."""
+"""A board as the pages show it."""
 
 import streamlit as st
 
 from voicerank.dashboard import ui
-from voicerank.questions.leaderboard import Standing
+from voicerank.questions.leaderboard import Leaderboard, Standing
 
 RANK = st.column_config.TextColumn("Rank", help="The best and worst place that the data allows.")
+
+
+def show_board(answer: Leaderboard) -> None:
+    """Its sentence, its chart, and a table for each of its standings."""
+    ui.lead(answer)
+    ui.chart(answer.chart(), "Each system's rating with its 95% interval")
+    for standing in answer.standings:
+        if standing.name:
+            ui.subheading(standing.name)
+        board_table(standing)
 
 
 def board_table(standing: Standing) -> None:

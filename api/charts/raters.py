@@ -7,27 +7,28 @@ from typing import TYPE_CHECKING
 import altair as alt
 import polars as pl
 
+from voicerank.analytics.rater_flags import IS_FLAGGED
 from voicerank.charts.comparisons import signed_plot
 from voicerank.charts.style import PALETTE, dashed_line, finished
 
 if TYPE_CHECKING:
     from voicerank.answer import Chart
-    from voicerank.questions.raters import FirstPlayed, Raters
+    from voicerank.questions.first_played import FirstPlayed
+    from voicerank.questions.raters import Raters
 
 MOST_DOTS = 3_000
 
 
 def agreement_funnel(answer: Raters) -> Chart:
     """The flagged raters, and then those with the most votes, up to `MOST_DOTS`."""
-    flagged = pl.col("flags").list.len() > 0
     data = (
         answer.table.drop_nulls("agreement")
-        .top_k(MOST_DOTS, by=[flagged, "votes"])
-        .sort(flagged)
+        .top_k(MOST_DOTS, by=[IS_FLAGGED, "votes"])
+        .sort(IS_FLAGGED)
         .select(
             *("rater", "votes", "agreement"),
             pl.col("flags").list.join(", "),
-            kind=pl.when(flagged).then(pl.lit("Flagged")).otherwise(pl.lit("Not flagged")),
+            kind=pl.when(IS_FLAGGED).then(pl.lit("Flagged")).otherwise(pl.lit("Not flagged")),
         )
     )
     kinds, key = ["Not flagged", "Flagged"], alt.Legend(orient="top", title=None)

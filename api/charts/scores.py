@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import altair as alt
 import polars as pl
 
+from voicerank.analytics.rater_flags import IS_FLAGGED
 from voicerank.charts.intervals import interval_plot
 from voicerank.charts.matrix import system_matrix
 from voicerank.charts.style import MUTED, PALETTE, finished, names_axis, system_colour
@@ -114,13 +115,12 @@ def agreement_plot(section: Section, palette: Sequence[str]) -> Chart:
 
 def rater_plot(section: Section, palette: Sequence[str]) -> Chart:
     """Each rater's bias against their inconsistency. Flagged raters come first, so none is left out."""
-    flagged = pl.col("flags").list.len() > 0
     data = section.table.head(2_000).select(
         "rater",
         "ratings",
         "bias",
         "inconsistency",
-        kind=pl.when(flagged).then(pl.lit("Flagged")).otherwise(pl.lit("Other")),
+        kind=pl.when(IS_FLAGGED).then(pl.lit("Flagged")).otherwise(pl.lit("Other")),
     )
     kinds, legend = ["Flagged", "Other"], alt.Legend(orient="top", title=None)
     points: alt.Chart = (

@@ -9,12 +9,14 @@ import numpy as np
 import polars as pl
 
 from voicerank.analytics.mos import Means, mean_scores
+from voicerank.analytics.rater_flags import IS_FLAGGED
 from voicerank.analytics.ratings import Ratings
 from voicerank.analytics.score_raters import rater_table
 from voicerank.errors import NoData
 from voicerank.questions.base import By, Filters
 from voicerank.questions.leaderboard import LeaderboardQuestions, Standing
 from voicerank.questions.mos import MosQuestions
+from voicerank.questions.raters import flags_among
 from voicerank.questions.score_boards import Section, Sectioned, assembled
 from voicerank.warehouse.kinds.fields import UNPOOLED
 from voicerank.warehouse.slices import Slice
@@ -87,12 +89,10 @@ class MosCheckQuestions(MosQuestions, LeaderboardQuestions):
 def _raters(named: dict[str, str], ratings: Ratings, names: pl.DataFrame) -> Section:
     found = rater_table(ratings).rename({"rater": "code"})
     table = names.join(found.cast({"code": names["code"].dtype}), "code", maintain_order="right").drop("code")
-    flags = table["flags"].explode().drop_nulls().value_counts().sort("count", "flags", descending=[True, False])
-    flagged, raters = table.filter(pl.col("flags").list.len() > 0).height, counted(table.height, "rater")
+    flagged, raters = table.filter(IS_FLAGGED).height, counted(table.height, "rater")
     finding = f"none of {raters} is flagged."
     if flagged:
-        reasons = listed(f"{flag} ({count:,})" for flag, count in flags.rows())
-        finding = f"{flagged:,} of {raters} {'is' if flagged == 1 else 'are'} flagged: {reasons}."
+        finding = f"{flagged:,} of {raters} {'is' if flagged == 1 else 'are'} flagged: {flags_among(table)}."
     return Section(named, table, finding, scale=ratings.scale)
 
 

@@ -9,15 +9,14 @@ import polars as pl
 
 from voicerank.analytics import rater_flags
 from voicerank.analytics.concordance import matches
-from voicerank.analytics.first_played import Advantage, first_played_advantage
+from voicerank.analytics.rater_flags import IS_FLAGGED
 from voicerank.analytics.rater_habits import habits
 from voicerank.analytics.votes import Votes
 from voicerank.answer import Answer, stacked
 from voicerank.errors import NoData
-from voicerank.questions import board_wording, vote_fields
+from voicerank.questions import vote_fields
 from voicerank.questions.base import By, Filters, StudyBase
-from voicerank.questions.compare_wording import signed_span
-from voicerank.questions.parts import joint_headline, joint_notes, name_of, opened
+from voicerank.questions.parts import joint_headline, joint_notes, opened
 from voicerank.warehouse.rows import Rows
 from voicerank.warehouse.slices import Slice
 from voicerank.wording import counted, listed
@@ -38,7 +37,7 @@ _CHECKS = """
 class Raters(Answer):
     @property
     def flagged(self) -> pl.DataFrame:
-        return self.table.filter(pl.col("flags").list.len() > 0)
+        return self.table.filter(IS_FLAGGED)
 
     @property
     def flagged_ids(self) -> list[tuple[str, str | None]]:
@@ -50,16 +49,6 @@ class Raters(Answer):
         from voicerank.charts.raters import agreement_funnel
 
         return agreement_funnel(self)
-
-
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class FirstPlayed(Answer):
-    row_names: tuple[str, ...]
-
-    def chart(self) -> Chart:
-        from voicerank.charts.raters import advantage_chart
-
-        return advantage_chart(self)
 
 
 class RaterQuestions(StudyBase):
@@ -88,38 +77,6 @@ class RaterQuestions(StudyBase):
             rows=rows,
         )
 
-    def first_played(self, *, by: By = None, **filters: Unpack[Filters]) -> FirstPlayed:
-        """The `advantage` of being played first, in rating points, with the systems' strengths held equal.
-
-        `preference` is the expected score of the first clip between equal systems. Unless a file has a
-        `first_played` column, side A is taken to have played first.
-        """
-        rows = self._rows("votes", **filters)
-        found = [
-            (labels, part, advantage)
-            for labels, part in self._parts(rows, by)
-            if (advantage := first_played_advantage(part.votes(), vote_fields.first_played(part)))
-        ]
-        if not found:
-            raise NoData(
-                "The effect of playing first cannot be measured here: it needs votes that say which side was "
-                "played first, with the same systems heard in both orders."
-            )
-        columns = {"advantage": "points", **{name: name for name in ("low", "high", "preference", "votes")}}
-        return FirstPlayed(
-            table=stacked(
-                (labels, pl.DataFrame([{name: getattr(advantage, held) for name, held in columns.items()}]))
-                for labels, _, advantage in found
-            ),
-            headline=joint_headline([opened(part, order_sentence(advantage)) for _, part, advantage in found]),
-            notes=(
-                *joint_notes([(labels, [board_wording.allowance(one.uncertainty)]) for labels, _, one in found]),
-                "Side A is taken to have played first, unless the file has a first_played column.",
-            ),
-            rows=rows,
-            row_names=tuple(name_of(labels) or "Played first" for labels, _, _ in found),
-        )
-
 
 def screened(rows: Rows, votes: Votes) -> pl.DataFrame:
     """All that is known of each rater code in these votes, with `flags` and `evidence`."""
@@ -133,14 +90,10 @@ def screened(rows: Rows, votes: Votes) -> pl.DataFrame:
     return rater_flags.flagged(known.with_columns(pl.col("checks", "checks_failed").fill_null(0)))
 
 
-def order_sentence(found: Advantage) -> str:
-    span = signed_span(found.points, found.low, found.high)
-    if found.low <= 0 <= found.high:
-        return f"being played first makes no clear difference: {span}."
-    return (
-        f"being played first {'helps' if found.points > 0 else 'hurts'}: {span}, so between equal systems the first "
-        f"clip scores {found.preference:.1%}."
-    )
+def flags_among(raters: pl.DataFrame) -> str:
+    """Each flag with the number of these raters who have it, the commonest first."""
+    counts = raters["flags"].explode().drop_nulls().value_counts().sort("count", "flags", descending=[True, False])
+    return listed((f"{flag} ({count:,})" for flag, count in counts.rows()), 7)
 
 
 def _shown(known: pl.DataFrame, with_test: bool) -> pl.DataFrame:
@@ -157,14 +110,13 @@ def _shown(known: pl.DataFrame, with_test: bool) -> pl.DataFrame:
 
 
 def _headline(table: pl.DataFrame) -> str:
-    flagged = table.filter(pl.col("flags").list.len() > 0)
+    flagged = table.filter(IS_FLAGGED)
     if flagged.is_empty():
         return f"no rater is flagged, out of {table.height:,}."
-    kinds = flagged["flags"].explode().value_counts().sort("count", "flags", descending=[True, False])
     share = int(flagged["votes"].sum()) / int(table["votes"].sum())
     return (
         f"{flagged.height:,} of {counted(table.height, 'rater')} {'is' if flagged.height == 1 else 'are'} flagged, "
-        f"with {share:.1%} of the votes: {listed((f'{flag} ({count:,})' for flag, count in kinds.rows()), 7)}."
+        f"with {share:.1%} of the votes: {flags_among(flagged)}."
     )
 
 

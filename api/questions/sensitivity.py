@@ -10,14 +10,16 @@ import polars as pl
 
 from voicerank.analytics.first_played import first_played_advantage
 from voicerank.analytics.leaderboard import Board, Settings, rank
+from voicerank.analytics.rater_flags import IS_FLAGGED
 from voicerank.analytics.robustness import Shift, placed, shift
 from voicerank.analytics.votes import Votes
 from voicerank.answer import Answer, stacked
 from voicerank.questions import vote_fields
 from voicerank.questions.base import By, Filters, StudyBase, nothing_in
 from voicerank.questions.exclusion import close_swaps, describe
+from voicerank.questions.first_played import order_sentence
 from voicerank.questions.parts import joint_headline, joint_notes, opened
-from voicerank.questions.raters import order_sentence, screened
+from voicerank.questions.raters import screened
 from voicerank.warehouse.rows import Rows
 from voicerank.wording import counted, listed
 
@@ -90,7 +92,7 @@ def _variants(rows: Rows, votes: Votes) -> tuple[dict[str, Board], list[str]]:
     else:
         notes.append("Language weights do not apply: these votes do not span two languages.")
     if votes.rater.any():
-        flagged = screened(rows, votes).filter(pl.col("flags").list.len() > 0)["rater_code"]
+        flagged = screened(rows, votes).filter(IS_FLAGGED)["rater_code"]
         kept = ~np.isin(votes.rater, flagged)
         if kept.any():
             boards["Without flagged raters"] = boards[USUAL] if kept.all() else rank(votes.take(kept))

@@ -5,7 +5,7 @@ import streamlit as st
 
 from voicerank.charts.axes import FEWEST_SPOKES
 from voicerank.dashboard import ui
-from voicerank.dashboard.boards import board_table
+from voicerank.dashboard.boards import show_board
 from voicerank.dashboard.context import ask, current
 from voicerank.questions.axes import RATES, SHOWN_AT_FIRST
 from voicerank.wording import titled
@@ -45,10 +45,7 @@ def profiles() -> None:
 def one_axis() -> None:
     axis = ui.choice("Axis", names, "axis", format_func=titled)
     board = ask(study.leaderboard, where=where, axis=axis)
-    ui.lead(board)
-    ui.chart(board.chart(), "Each system's rating on this axis with its 95% interval")
-    for standing in board.standings:
-        board_table(standing)
+    show_board(board)
     ui.footer(board, f"leaderboard-{axis}")
 
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from voicerank.charts.boards import MOST_LINES
 from voicerank.dashboard import ui
-from voicerank.dashboard.boards import board_table
+from voicerank.dashboard.boards import show_board
 from voicerank.dashboard.context import ask, current
 from voicerank.grid import KEY, MOST_SYSTEMS, grid_html
 from voicerank.wording import spoken, titled
@@ -23,9 +23,7 @@ ui.caption(KEY, f"{more} further systems are in the boards below and in the down
 def own_board() -> None:
     value = ui.choice(titled(field), [standing.labels[field] for standing in boards.standings], "board")
     board = ask(study.leaderboard, where=where.narrowed(field, value))
-    ui.lead(board)
-    ui.chart(board.chart(), "Each system's rating with its 95% interval")
-    board_table(board.standings[0])
+    show_board(board)
 
 
 def shifts() -> None:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from voicerank.charts.quick import MOST_BARS, MOST_POINTS, numeric_columns
 from voicerank.dashboard import ui
-from voicerank.dashboard.boards import board_table
+from voicerank.dashboard.boards import show_board
 from voicerank.dashboard.context import ask, current
 from voicerank.errors import VoicerankError
 from voicerank.questions.console import QueryResult
@@ -81,12 +81,7 @@ def show_ranking(result: QueryResult, query: str) -> None:
         )
         return
     board = ask(study.leaderboard, query=query)
-    ui.lead(board)
-    ui.chart(board.chart(), "Each system's rating with its 95% interval")
-    for standing in board.standings:
-        if standing.name:
-            ui.subheading(standing.name)
-        board_table(standing)
+    show_board(board)
     ui.footer(board, "leaderboard")
 
 
