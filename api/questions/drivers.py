@@ -41,6 +41,7 @@ class Drivers(Answer):
         return importance(self)
 
     def effect_chart(self) -> Chart:
+        """The change in the chance of being liked when a clip turns from bad to good on each axis."""
         from voicerank.charts.drivers import effects
 
         return effects(self)
@@ -49,6 +50,7 @@ class Drivers(Answer):
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Accuracy(Drivers):
     def chart(self) -> Chart:
+        """The held-out accuracy of each model."""
         from voicerank.charts.drivers import accuracy
 
         return accuracy(self)
@@ -59,6 +61,7 @@ class Gains(Drivers):
     parts: tuple[tuple[dict[str, str], pl.DataFrame], ...]
 
     def chart(self) -> Chart:
+        """What the system gains or loses on each axis, with its interval."""
         from voicerank.charts.drivers import gains
 
         return gains(self)

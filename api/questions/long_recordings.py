@@ -44,6 +44,7 @@ class Drift(Sectioned):
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Along(Sectioned):
     def chart(self) -> Chart:
+        """Each system's mean score along the recording."""
         from voicerank.charts.recordings import along_plot
 
         return self._drawn(along_plot)

@@ -46,6 +46,7 @@ class Mos(Sectioned):
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class MosDifferences(Sectioned):
     def chart(self) -> Chart:
+        """One system's gaps with their intervals, or those of all pairs as a grid."""
         from voicerank.charts.scores import difference_plot
 
         return self._drawn(difference_plot)
@@ -54,6 +55,7 @@ class MosDifferences(Sectioned):
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class MosDistribution(Sectioned):
     def chart(self) -> Chart:
+        """The share of each score in each system's ratings."""
         from voicerank.charts.scores import distribution_plot
 
         return self._drawn(distribution_plot)

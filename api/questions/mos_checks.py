@@ -38,6 +38,7 @@ class MosRaters(Sectioned):
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class MosAgreement(Sectioned):
     def chart(self) -> Chart:
+        """Each system's mean score against its rating from the votes."""
         from voicerank.charts.scores import agreement_plot
 
         return self._drawn(agreement_plot)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Pairs(Answer):
     def chart(self) -> Chart:
+        """The number of votes on each pair of systems."""
         from voicerank.charts.overview import pair_counts
 
         return pair_counts(self)
@@ -29,6 +30,7 @@ class Pairs(Answer):
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Demographics(Answer):
     def chart(self) -> Chart:
+        """The raters with each attribute."""
         from voicerank.charts.overview import rater_shares
 
         return rater_shares(self)

@@ -64,6 +64,7 @@ class Prices(Answer):
         return _PLANS
 
     def chart(self) -> Chart:
+        """Each system's price per million characters."""
         from voicerank.charts.offers import price_charts
 
         return price_charts(self)
