@@ -40,7 +40,7 @@ app = typer.Typer(
     help="Which text-to-speech system listeners prefer, for which language, why, and how sure you can be.",
     no_args_is_help=True,
     add_completion=False,
-    rich_markup_mode=None,
+    rich_markup_mode="rich",
     pretty_exceptions_enable=False,
 )
 
@@ -85,6 +85,7 @@ def command(name: str | None = None) -> Callable[[Command], Command]:
         ]
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        run.__module__ = function.__module__
         app.command(name or function.__name__.replace("_", "-"), help=function.__doc__)(run)
         return function
 

@@ -13,19 +13,23 @@ from voicerank.cli.commands import Workspace, app
 from voicerank.cli.output import note
 from voicerank.errors import VoicerankError
 
-for _module in (
-    "serving",
-    "data",
-    "boards",
-    "console",
-    "explaining",
-    "comparing",
-    "scoring",
-    "choosing",
-    "listening",
-    "measuring",
-):
+_SECTIONS = {
+    "serving": "Open the dashboard",
+    "data": "Bring data in",
+    "boards": "Who wins?",
+    "comparing": "Is it really better, and can the raters be trusted?",
+    "explaining": "Why, and how sure are we?",
+    "scoring": "Scores and pronunciation",
+    "choosing": "Which should we use?",
+    "listening": "Collect answers",
+    "measuring": "Machine measures",
+    "console": "SQL and copies",
+}
+for _module, _title in _SECTIONS.items():
     importlib.import_module(f"voicerank.cli.{_module}")
+    for _command in app.registered_commands:
+        if _command.callback and _command.callback.__module__ == f"voicerank.cli.{_module}":
+            _command.rich_help_panel = _title
 
 
 def _print_version(asked: bool) -> None:

@@ -39,6 +39,7 @@ class StudyBase:
 
     @property
     def folder(self) -> Path:
+        """The workspace."""
         return self._workspace.folder
 
     @property
@@ -48,10 +49,12 @@ class StudyBase:
 
     @property
     def simulated(self) -> bool:
+        """Whether any of the study's data is simulated."""
         return self._snapshot().catalog.simulated
 
     @property
     def is_public(self) -> bool:
+        """Whether this is the view that `public` gives."""
         return self._visible is not None
 
     def public(self, fields: Iterable[str] = ()) -> Self:
@@ -72,6 +75,7 @@ class StudyBase:
         return filter_fields(self._snapshot(), kind, self._visible)
 
     def values(self, field: str, kind: str = "votes") -> list[str]:
+        """The values that a field has among the rows that count."""
         snapshot = self._snapshot()
         return list(snapshot.values(kind, stored_field(snapshot, kind, field, self._visible)))
 

@@ -108,6 +108,7 @@ class ImportQuestions(StudyBase):
             aliases.add_alias(connection, name, system)
 
     def unalias(self, name: str) -> None:
+        """Count a merged name by itself again."""
         self._require_owner()
         with self._workspace.writing() as connection:
             aliases.remove_alias(connection, name)
@@ -122,6 +123,7 @@ class ImportQuestions(StudyBase):
         self._set_excluded(raters, test, True, note)
 
     def restore_raters(self, raters: str | Sequence[str], *, test: str | None = None) -> None:
+        """Count excluded raters again."""
         self._set_excluded(raters, test, False, "")
 
     def _set_excluded(self, raters: str | Sequence[str], test: str | None, excluded: bool, note: str) -> None:
