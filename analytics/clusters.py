@@ -11,7 +11,7 @@ from voicerank.analytics.arrays import Bools, Floats, Ints, sum_by
 
 MANY = 200
 """From this many clusters on, Student's t is within 1% of the normal and they are not counted exactly."""
-_LARGE_TABLE = 1_000_000
+_BUCKET_BITS = 18
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +55,6 @@ class Clustering:
 
 def cluster(scores: Scores, codes: Ints, own: Floats, counts: Floats) -> Clustering:
     """Cluster by `codes`, in which 0 marks an observation that is a cluster of its own."""
-    codes = codes.astype(np.intp, copy=False)
     sizes = np.bincount(codes, minlength=2)
     unnamed, sizes[0] = sizes[0], 0
     named, alone, shared = int(np.count_nonzero(sizes)), np.zeros_like(own), scores
@@ -66,10 +65,10 @@ def cluster(scores: Scores, codes: Ints, own: Floats, counts: Floats) -> Cluster
         if len(rows) < len(scores.indexes[0]):
             alone = own - shared.own_products()
     products = alone + _products(_table(shared, codes, shared.values))
-    if (counts[counts > 0] >= MANY * sizes.max()).all():
+    if (counts[counts > 0] >= MANY * int(sizes.max())).all():
         return Clustering(products, named, np.full(scores.size, np.inf))
     table = _table(shared, codes, None)
-    squares = (table * table).sum(axis=0, dtype=float) + counts - table.sum(axis=0, dtype=float)
+    squares = (table * table).sum(axis=0) + counts - table.sum(axis=0)
     return Clustering(products, named, counts**2 / np.maximum(squares, 1))
 
 
@@ -82,24 +81,22 @@ def crossed_products(scores: Scores, rater: Ints, sentence: Ints, own: Floats) -
 
 def _repeated_crossings(rater: Ints, sentence: Ints) -> tuple[Ints, Ints]:
     """The rows that share both rater and sentence with another, and a code for each such crossing."""
-    key = rater.astype(np.int64)
-    key *= int(sentence.max()) + 1
-    key += sentence
-    bits = len(key).bit_length()
-    if int(key.max()).bit_length() + bits < 63:
-        # Sorting keys with their row numbers packed in is several times faster than an argsort.
-        key <<= bits
-        key |= np.arange(len(key))
-        key.sort()
-        order, key = key, key >> bits
-    else:
-        order = np.argsort(key)
-        key = key[order]
-    follows = np.concatenate([[False], key[1:] == key[:-1], [False]])
+    # Few rows do, as a rule. Sorting short keys, which may collide, and without their rows, narrows the search.
+    short = rater.astype(np.uint32) * np.uint32(int(sentence.max()) + 1) + sentence.astype(np.uint32)
+    ordered = np.sort(short)
+    suspected = np.zeros(1 << _BUCKET_BITS, dtype=bool)
+    suspected[_bucket(ordered[1:][ordered[1:] == ordered[:-1]])] = True
+    rows = np.flatnonzero(suspected.take(_bucket(short)))
+    rows = rows[(rater[rows] > 0) & (sentence[rows] > 0)]
+    key = rater[rows].astype(np.int64) * (int(sentence.max()) + 1) + sentence[rows]
+    order = np.argsort(key)
+    follows = np.concatenate([[False], np.diff(key[order]) == 0, [False]])[: len(rows) + 1]
     places = np.flatnonzero(follows[:-1] | follows[1:])
-    rows = order[places] & ((1 << bits) - 1)
-    named = (rater[rows] > 0) & (sentence[rows] > 0)
-    return rows[named], np.cumsum(~follows[places[named]]) - 1
+    return rows[order[places]], np.cumsum(~follows[places]) - 1
+
+
+def _bucket(keys: Ints) -> Ints:
+    return (keys & np.uint32((1 << _BUCKET_BITS) - 1)).astype(np.intp)
 
 
 def _fits_densely(clusters: int, scores: Scores) -> bool:
@@ -110,11 +107,14 @@ def _table(scores: Scores, codes: Ints, values: Sequence[Floats] | None) -> Any:
     """Clusters by parameters: the sums of `values`, or the counts. Sparse when most cells are empty."""
     clusters = int(codes.max(initial=0)) + 1
     if _fits_densely(clusters, scores):
-        # A large table is bound by cache misses, which single precision halves at no cost that an interval shows.
-        real = np.float32 if clusters * scores.size > _LARGE_TABLE else np.float64
-        table, start = np.zeros(clusters * scores.size, dtype=real), codes * scores.size
-        for term, index in enumerate(scores.indexes):
-            np.add.at(table, start + index, real(1) if values is None else values[term].astype(real, copy=False))
+        # With bincount, which unlike add.at lets other threads run.
+        start = np.multiply(codes, scores.size, dtype=np.intp)
+        table, *others = (
+            sum_by(start + index, None if values is None else values[term], clusters * scores.size)
+            for term, index in enumerate(scores.indexes)
+        )
+        for other in others:
+            table += other
         return table.reshape(clusters, scores.size)
     from scipy.sparse import csr_array
 
@@ -125,4 +125,5 @@ def _table(scores: Scores, codes: Ints, values: Sequence[Floats] | None) -> Any:
 
 def _products(table: Any) -> Floats:
     products = table.T @ table
-    return np.asarray(products if isinstance(products, np.ndarray) else products.toarray(), dtype=np.float64)
+    dense: Floats = products if isinstance(products, np.ndarray) else products.toarray()
+    return dense

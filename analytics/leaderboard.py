@@ -13,6 +13,7 @@ from voicerank.analytics.bradley_terry import CENTRE, POINTS_PER_LOG_ODDS, Fit
 from voicerank.analytics.graph import same
 from voicerank.analytics.sandwich import of_strengths
 from voicerank.analytics.student import normal_multiplier
+from voicerank.analytics.threads import room_for_threads
 from voicerank.analytics.uncertainty import UNITS, Uncertainty
 from voicerank.analytics.votes import Votes, points
 from voicerank.analytics.weights import WEIGHTS, vote_weights
@@ -144,8 +145,11 @@ class Board:
 
 def rank(votes: Votes, settings: Settings | None = None, language: Ints | None = None) -> Board:
     """Fit the votes and give each rating its interval. Language weights need a `language` code for each vote."""
-    settings = settings or Settings()
-    votes = votes.without_absent_systems()
+    with room_for_threads(len(votes)):
+        return _board(votes.without_absent_systems(), settings or Settings(), language)
+
+
+def _board(votes: Votes, settings: Settings, language: Ints | None) -> Board:
     tally = votes.tally()
     scored = points(tally)
     weights = vote_weights(settings.weights, votes, tally, language)

@@ -14,10 +14,10 @@ import numpy as np
 from voicerank.analytics.arrays import Bools, Floats, Ints
 from voicerank.analytics.clusters import Clustering, Scores, cluster, crossed_products
 from voicerank.analytics.student import normal_multiplier, t_multiplier
+from voicerank.analytics.threads import THREADS_FROM
 
 UNITS = ("rater", "sentence")
 _LONE_BELOW = 1.5
-_THREADS_FROM = 300_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,7 +167,7 @@ def _cluster_all(
         both = len(codes) == len(UNITS)
         return crossed_products(scores, codes["rater"], codes["sentence"], own) if both else None
 
-    if len(scores.indexes[0]) < _THREADS_FROM:
+    if len(scores.indexes[0]) < THREADS_FROM:
         return {unit: cluster(scores, code, own, counts) for unit, code in codes.items()}, crossed()
     with ThreadPoolExecutor(3) as pool:
         crossing = pool.submit(crossed)

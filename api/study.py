@@ -9,10 +9,10 @@ from voicerank.questions.console import ConsoleQuestions
 from voicerank.questions.drivers import DriverQuestions
 from voicerank.questions.exclusion import ExclusionQuestions
 from voicerank.questions.first_played import FirstPlayedQuestions
-from voicerank.questions.group_listening import ListeningGroup
 from voicerank.questions.head_to_head import HeadToHeadQuestions
 from voicerank.questions.imports import ImportQuestions
 from voicerank.questions.leaderboard import LeaderboardQuestions
+from voicerank.questions.listening import ListeningQuestions
 from voicerank.questions.long_recordings import LongRecordingQuestions
 from voicerank.questions.measure_clips import MeasureClipQuestions
 from voicerank.questions.measure_trust import MeasureTrustQuestions
@@ -63,7 +63,7 @@ class Study(
     MeasureClipQuestions,
     MeasureQuestions,
     MeasureTrustQuestions,
-    ListeningGroup,
+    ListeningQuestions,
     AudioQuestions,
     LeaderboardQuestions,
 ):

@@ -1,5 +1,6 @@
 """Small pieces of the sentences that answers are given in."""
 
+import re
 from collections.abc import Iterable
 
 
@@ -12,7 +13,8 @@ def listed(names: Iterable[str], most: int = 5) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    plural = re.sub(r"(?<=[^aeiou])y$", "ie", noun) + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
+    return f"{number:,} {noun if number == 1 else plural}"
 
 
 def capitalised(sentence: str) -> str:

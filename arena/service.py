@@ -22,7 +22,7 @@ from voicerank.arena.steps import Finished, Prompt, Step
 from voicerank.arena.trials import Item, Listener, Role, State, Trial
 from voicerank.errors import VoicerankError, require_choice
 from voicerank.warehouse import folding
-from voicerank.warehouse.workspace import Workspace
+from voicerank.warehouse.workspace import ARENA_CLIPS, Workspace
 
 LONGEST_ANSWER = 200
 _SHARE_OF_AUDIO = 0.8
@@ -41,7 +41,7 @@ class ListeningTest:
     ) -> None:
         self.config, self._workspace, self._clock = config, workspace, clock
         generator, earlier = np.random.default_rng(seed), earlier_votes(workspace.snapshot(), config)
-        self.clips_folder = config.clips or workspace.folder / "arena-clips"
+        self.clips_folder = config.clips or workspace.folder / ARENA_CLIPS
         self._supply = (
             ClipPool(read_clips(config.clips), config, earlier, generator)
             if config.clips

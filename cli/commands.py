@@ -69,7 +69,7 @@ def command(name: str | None = None) -> Callable[[Command], Command]:
             format = given.pop("format", None)
             if "filters" in signature.parameters:
                 given["filters"] = {option: given.pop(option) for option in _FILTERS}
-                given["filters"]["where"] = _grouped(given["filters"]["where"])
+                given["filters"]["where"] = grouped("--where", given["filters"]["where"])
             if "study" in signature.parameters:
                 given["study"] = voicerank.open(given.pop("workspace") or context.obj)
             if (answer := function(**given)) is not None:
@@ -100,8 +100,9 @@ def pairs(option: str, given: Sequence[str] | None) -> list[tuple[str, str]]:
     return [(name.strip(), value) for name, _, value in (text.partition("=") for text in given or ())]
 
 
-def _grouped(where: Sequence[str] | None) -> dict[str, list[str]]:
-    grouped: dict[str, list[str]] = {}
-    for field, value in pairs("--where", where):
-        grouped.setdefault(field, []).append(value)
-    return grouped
+def grouped(option: str, given: Sequence[str] | None) -> dict[str, list[str]]:
+    """The values of each NAME."""
+    values: dict[str, list[str]] = {}
+    for name, value in pairs(option, given):
+        values.setdefault(name, []).append(value)
+    return values

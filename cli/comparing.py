@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from voicerank.cli.commands import By, Format, command, pairs
+from voicerank.cli.commands import By, Format, command, grouped
 from voicerank.cli.output import note, show
 from voicerank.errors import VoicerankError
 
@@ -113,8 +113,7 @@ def agreement(
     by: By = None,
 ) -> "Answer":
     """Compare two sets of votes. For example people and an automatic judge, or native and other listeners."""
-    given = pairs("--first", first), pairs("--second", second)
-    one, other = ({name: [value for of, value in chosen if of == name] for name, _ in chosen} for chosen in given)
+    one, other = grouped("--first", first), grouped("--second", second)
     return study.agreement(field, first=one, second=other, by=by, **filters)
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from voicerank.cli.commands import By, Seed, command, pairs
+from voicerank.cli.commands import By, Seed, command, grouped
 from voicerank.cli.output import note
 
 if TYPE_CHECKING:
@@ -37,9 +37,7 @@ def drivers(
     system: Annotated[str | None, typer.Option(help="Give the axes on which this system gains and loses.")] = None,
 ) -> "Answer":
     """Find the axes that go with being preferred. Uses XGBoost and SHAP."""
-    given = pairs("--holdout", holdout)
-    held = {field: [value for name, value in given if name == field] for field, _ in given}
-    return study.drivers(by=by, holdout=held, accuracy=accuracy, system=system, **filters)
+    return study.drivers(by=by, holdout=grouped("--holdout", holdout), accuracy=accuracy, system=system, **filters)
 
 
 @command()

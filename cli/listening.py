@@ -51,7 +51,7 @@ def generate(
 def invite(
     study: "Study",
     config: ConfigFile,
-    raters: Annotated[list[str], typer.Argument(help="The ids that their answers will carry.")],
+    raters: Annotated[list[str], typer.Argument(metavar="RATER...", help="The ids that their answers will carry.")],
     url: Annotated[str, typer.Option(help="Where listeners reach the test.")] = "http://localhost:8501",
 ) -> "Answer":
     """Print a personal link for each rater of a test with invitations = true."""

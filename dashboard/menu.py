@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from voicerank import Study
-from voicerank.dashboard import menu_listening
 from voicerank.dashboard.navigation import CHOOSING, DATA, HOW_SURE, WHO, WHY, PageSpec
 
 
@@ -58,7 +57,6 @@ PAGES = [
     PageSpec("prices", "Prices", "payments", CHOOSING, _has_prices),
     PageSpec("throughput", "Throughput", "speed", CHOOSING, _has("speed"), "speed"),
     PageSpec("report", "Report", "description", CHOOSING, _has_results),
-    *menu_listening.PAGES,
     PageSpec("study", "Study", "fact_check", DATA, _has("votes")),
     PageSpec("imports", "Import", "upload_file", DATA, lambda study: True, kind=None),
     PageSpec("sql", "SQL", "terminal", DATA, lambda study: bool(study.version), kind=None),

@@ -29,8 +29,9 @@ def test_examples_run(name, small_demo, study, tmp_path, monkeypatch):
         if language == "python":
             exec(code, variables)
             continue
-        for line in filter(str.strip, code.replace("\\\n", " ").splitlines()):
-            words = shlex.split(line, comments=True)
+        # A command is one line, or reaches to the end of its here-document.
+        for line, _ in re.findall(r"^([^\n]*<<\s*'?(\w+)'?\n.*?^\2$|[^\n]+)", code.replace("\\\n", " "), re.S | re.M):
+            words = shlex.split(line.partition("\n")[0], comments=True)
             if words[:1] == ["voicerank"] and not {">", "|", "&&", "||"} & set(words):
                 done = CliRunner().invoke(app, words[1:])
                 assert done.exit_code == 0, (line, done.exception, done.output)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import duckdb
 
-from voicerank.sql import identifier
+from voicerank.sql import identifier, literal
 from voicerank.warehouse.kinds import KINDS
 from voicerank.warehouse.kinds.fields import Field
 
@@ -49,6 +49,7 @@ class Catalog:
     def filled(self, kind: str) -> list[str]:
         """The fields, its own or inherited, in which some import of the kind holds a value."""
         filled = self._filled[kind] | {name for name, _, _ in self._inherited(kind)}
+        filled |= {field.name for field in KINDS[kind].fields if field.default is not None}
         return [name for name in self.columns(kind) if name in filled] if self._filled[kind] else []
 
     def added(self, kind: str) -> list[str]:
@@ -96,4 +97,6 @@ def _own(field: Field, has_column: bool) -> Column:
         join = f"left join store.{field.dictionary}_names as {alias} on {alias}.code = t.{field.column}"
         return Column(field, f"{alias}.name", (join,))
     stored = f"t.{identifier(field.name)}" if has_column else f"null::{sql_type(field)}"
+    if field.default is not None:
+        stored = f"coalesce({stored}, {literal(field.default)})"
     return Column(field, f"{stored}::varchar" if field.type in ("outcome", "choice") else stored)

@@ -12,7 +12,7 @@ import duckdb
 from voicerank.errors import NoData, VoicerankError
 from voicerank.sql import identifier, literal
 from voicerank.warehouse import journal
-from voicerank.warehouse.workspace import POINTER, WRITER_SETTINGS, Workspace
+from voicerank.warehouse.workspace import ARENA_CLIPS, POINTER, WRITER_SETTINGS, Workspace
 
 _ONLY_DERIVED = ("results",)
 
@@ -59,6 +59,8 @@ def back_up(workspace: Workspace, out: Path) -> None:
                 closing(sqlite3.connect(journal.path_in(draft))) as copy,
             ):
                 live.backup(copy)
+        if (workspace.folder / ARENA_CLIPS).is_dir():
+            shutil.copytree(workspace.folder / ARENA_CLIPS, draft / ARENA_CLIPS)
 
 
 @contextmanager

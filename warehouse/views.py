@@ -11,6 +11,7 @@ from voicerank.warehouse.catalog import Catalog
 from voicerank.warehouse.kinds import KINDS
 
 _ADDED = re.compile(r"/\* added columns of (\w+) \*/")
+_KIND_READ = re.compile(rf"from store\.({'|'.join(KINDS)})\b")
 _VIEW_NAME = re.compile(r"create or replace view (\w+)")
 _OTHER_COLUMNS = {
     "import_id": "The import that first brought the row; see imports.",
@@ -66,7 +67,7 @@ def descriptions(catalog: Catalog, columns: dict[str, list[str]]) -> dict[str, t
     described = {}
     for text in sql.folder("views").values():
         for view in _VIEW_NAME.findall(text):
-            fields = catalog.columns(marker[1] if (marker := _ADDED.search(text)) else "votes")
+            fields = catalog.columns(found[1] if (found := _ADDED.search(text) or _KIND_READ.search(text)) else "votes")
             about = {name: column.field.about for name, column in fields.items()}
             about = _OTHER_COLUMNS | about | {name: said for (of, name), said in _IN_ONE_VIEW.items() if of == view}
             described[view] = (sql.comment(text), {name: about.get(name, "") for name in columns[view]})

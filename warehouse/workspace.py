@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 POINTER = "workspace.json"
+ARENA_CLIPS = "arena-clips"
 _PUBLISHED = "published"
 """Marks a folder that once had a pointer, so that losing the pointer never leads to clearing its data."""
 ENGINE_SETTINGS: dict[str, Any] = {
@@ -105,6 +106,8 @@ class Workspace:
                     with duckdb.connect(draft, config=WRITER_SETTINGS) as connection:
                         # Otherwise the checkpoint writes every new row a second time. An undo turns it back on.
                         connection.execute("set max_vacuum_tasks = 0")
+                        # Trying it on every column of labels costs a tenth of an import, and it never wins there.
+                        connection.execute("set disabled_compression_methods = 'fsst'")
                         connection.begin()
                         if not previous:
                             _create_schema(connection)

@@ -114,8 +114,7 @@ class StudyBase:
 
     def _parts(self, rows: Rows, by: By = None) -> list[Part]:
         """The rows for each value of `by`, with unlike things kept apart."""
-        names = [by] if isinstance(by, str) else by or []
-        parts = rows.parts([stored_field(rows.snapshot, rows.kind, name, self._visible) for name in names])
+        parts = rows.parts([stored_field(rows.snapshot, rows.kind, name, self._visible) for name in fields_of(by)])
         if not parts:
             raise nothing_in(rows)
         return parts
@@ -131,6 +130,10 @@ class StudyBase:
     def _require_owner(self) -> None:
         if self.is_public:
             raise VoicerankError("The public view of a study shows boards only.")
+
+
+def fields_of(by: By) -> Sequence[str]:
+    return [by] if isinstance(by, str) else by or []
 
 
 def nothing_in(rows: Rows) -> NoData:

@@ -16,7 +16,7 @@ from voicerank.analytics.votes import Votes
 from voicerank.answer import Answer, stacked
 from voicerank.errors import VoicerankError, unknown
 from voicerank.questions import board_wording
-from voicerank.questions.base import By, Filters, StudyBase, nothing_in
+from voicerank.questions.base import By, Filters, StudyBase, fields_of, nothing_in
 from voicerank.questions.parts import by_leader, joint_notes, name_of
 from voicerank.questions.vote_fields import language_codes
 from voicerank.warehouse import labels
@@ -152,7 +152,7 @@ class LeaderboardQuestions(StudyBase):
         from voicerank.warehouse.query_votes import votes_of_query
 
         self._require_owner()
-        return votes_of_query(self._workspace, query, [by] if isinstance(by, str) else by or [])
+        return votes_of_query(self._workspace, query, fields_of(by))
 
 
 def _board(rows: Rows, outcome: str, voices: bool, settings: Settings) -> Board | None:

@@ -13,7 +13,7 @@ import polars as pl
 from voicerank.analytics.mos import MIN_RATERS, Means, distribution, mean_scores
 from voicerank.analytics.ratings import Ratings
 from voicerank.errors import NoData, VoicerankError
-from voicerank.questions.base import By, Filters, StudyBase
+from voicerank.questions.base import By, Filters, StudyBase, fields_of
 from voicerank.questions.board_wording import allowance
 from voicerank.questions.rating_rows import ratings_of, whole_clips_of
 from voicerank.questions.score_boards import Section, Sectioned, assembled, score_format, who_leads, who_leads_where
@@ -115,7 +115,7 @@ class MosQuestions(StudyBase):
 
     def _ratings(self, by: By, filters: Filters) -> tuple[Rows, list[tuple[dict[str, str], Ratings]], list[str]]:
         rows, notes = self._rows("ratings", **filters), list[str]()
-        if "segment_start" not in ([by] if isinstance(by, str) else by or []):
+        if "segment_start" not in fields_of(by):
             rows, notes = whole_clips_of(rows)
         return rows, [(named, ratings_of(part)) for named, part in self._parts(rows, by)], notes
 

@@ -13,7 +13,7 @@ from scipy import stats
 from scipy.sparse.csgraph import connected_components
 from support import votes_of
 
-from voicerank.analytics import clusters
+from voicerank.analytics import clusters, uncertainty
 from voicerank.analytics.bradley_terry import POINTS_PER_LOG_ODDS
 from voicerank.analytics.graph import components, same
 from voicerank.analytics.leaderboard import Settings, rank
@@ -45,6 +45,7 @@ def test_ratings_agree_with_choix(seed):
 @pytest.mark.parametrize("dense", [True, False])
 def test_clustered_covariances_agree_with_statsmodels(dense, monkeypatch):
     monkeypatch.setattr(clusters, "_fits_densely", lambda *_: dense)
+    monkeypatch.setattr(uncertainty, "THREADS_FROM", 0 if dense else 10**9)
     votes = Design(1_500, STRENGTHS, 25, 30).draw(np.random.default_rng(1))
     votes = replace(votes, rater=np.where(np.arange(len(votes)) % 5, votes.rater, 0))
     own_clusters = np.where(votes.rater, votes.rater, 100 + np.arange(len(votes)))
@@ -66,6 +67,12 @@ def test_clustered_covariances_agree_with_statsmodels(dense, monkeypatch):
 def test_t_quantiles_agree_with_scipy(level):
     degrees = np.array([1, 1.5, 2, 7, 30, 1_000, 500_000, np.inf])
     assert t_multiplier(degrees, level) == pytest.approx(stats.t.ppf((1 + level) / 2, degrees), rel=1e-5)
+
+
+def test_crossings_whose_short_keys_collide_are_told_apart():
+    rater, sentence = np.array([1, 1 + 2**16, 1, 7, 0, 0]), np.array([5, 5, 5, 2**16 - 1, 3, 3])
+    rows, codes = clusters._repeated_crossings(rater, sentence)
+    assert (sorted(rows), list(codes)) == ([0, 2], [0, 0])
 
 
 def test_components_agree_with_scipy():

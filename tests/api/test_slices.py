@@ -141,6 +141,12 @@ def test_the_notes_say_what_the_intervals_allow_for(study):
     assert note == "The 95% intervals allow for differences between sentences; the data names only one rater."
 
 
+def test_a_field_s_name_is_put_in_the_plural(study):
+    countries = [name for name in "VWXYZ" for _ in range(200)]
+    study.load(votes_of(*CLEAR * 4, ("A", "B", "tie", 200), country=countries))
+    assert study.leaderboard(by="country").headline.startswith("A leads in 4 of 5 countries")
+
+
 def test_views_agree_with_the_board(small_demo):
     for field in ("language", "domain", "accent", "input_type"):
         assert stored(small_demo, f"from results_by_{field} where wins + losses + ties != votes") == []

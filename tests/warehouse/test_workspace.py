@@ -10,10 +10,11 @@ import time
 import duckdb
 import polars as pl
 import pytest
-from support import VOICERANK, stored, votes_of
+from support import ROOT, VOICERANK, stored, votes_of
 
 import voicerank
 from voicerank import VoicerankError
+from voicerank.simulation import simulated_tables
 
 WRITER = """
 import itertools, sys, polars as pl, voicerank
@@ -102,7 +103,10 @@ def test_losing_the_pointer_never_costs_the_data(study):
 def test_a_backup_opens_as_the_workspace_did(study, tmp_path):
     study.load(votes_of(("X", "Y", "a", 3), ("X", "Y", "b", 1)))
     study.save_query("mine", "from votes")
+    (study.folder / "arena-clips").mkdir()
+    (study.folder / "arena-clips" / "spoken.flac").write_bytes(b"audio")
     study.backup(tmp_path / "backup")
+    assert (tmp_path / "backup" / "arena-clips" / "spoken.flac").read_bytes() == b"audio"
     before = study.leaderboard().table
     shutil.rmtree(study.folder)
     restored = voicerank.open(tmp_path / "backup")
@@ -125,3 +129,19 @@ def test_exports_stand_alone_and_overwrite_nothing(small_demo, study, tmp_path):
     assert study.leaderboard().table["rating"].to_list() == pytest.approx(
         small_demo.leaderboard().table["rating"].to_list()
     )
+
+
+@pytest.mark.parametrize("archive", sorted((ROOT / "tests" / "workspaces").iterdir()), ids=lambda path: path.name)
+def test_a_workspace_of_every_released_format_opens_whole_and_takes_new_data(archive, study):
+    shutil.unpack_archive(archive, study.folder, filter="data")
+    expected = json.loads((study.folder / "expected.json").read_text())
+
+    def rows():
+        return {view: stored(study, f"select count(*) from {view}")[0][0] for view in expected["rows"]}
+
+    assert rows() == expected["rows"]
+    assert dict(study.leaderboard().table["system", "rating"].rows()) == pytest.approx(expected["ratings"])
+    assert study.saved_queries() == expected["saved"]
+    for number in study.load(simulated_tables(votes=200, seed=2)).table["import_id"]:
+        study.undo(number)
+    assert rows() | {"imports": expected["rows"]["imports"]} == expected["rows"]

@@ -57,7 +57,7 @@ class Coder:
             self._spellings[name] = {}
             for kind in KINDS:
                 field = self._catalog.stored(kind).get(name)
-                if field and field.type in ("label", "language", "kept") and name in self._catalog.filled(kind):
+                if field and field.type in ("label", "language", "kept") and self._catalog.has_column(kind, field):
                     held = f"select distinct {identifier(name)} from store.{kind} limit {100 * _MOST_LABELS}"
                     stored = self._connection.sql(held).pl().to_series().drop_nulls()
                     self._spellings[name] |= dict(zip(labels.keys(stored), stored, strict=True))

@@ -138,6 +138,9 @@ def _stage(
 ) -> None:
     staged.simulated |= "simulated" in rows.columns and rows["simulated"].any()
     stored = [name for name in rows.columns if name != LINE and layout.fields[name].stored]
+    # A default is stored as null, so that a field in which no file differs costs nothing.
+    defaults = {name: default for name in stored if (default := layout.fields[name].default) is not None}
+    rows = rows.with_columns(pl.col(name).replace(default, None) for name, default in defaults.items())
     filled = [name for name in stored if rows[name].null_count() < rows.height]
     _add_columns(connection, layout, [name for name in filled if name not in staged.filled])
     staged.filled.update(filled)
