@@ -11,6 +11,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from voicerank import Study
 from voicerank.dashboard import ui
+from voicerank.dashboard.navigation import script_of
 from voicerank.errors import VoicerankError
 from voicerank.questions.imports import ImportOptions
 from voicerank.warehouse.importing.files import SUFFIXES
@@ -208,4 +209,5 @@ def _load(study: Study, path: Path, options: ImportOptions) -> None:
     st.session_state["last_change"] = [summary.headline, *summary.notes]
     st.session_state["uploads_done"] = st.session_state.get("uploads_done", 0) + 1
     del st.session_state["upload_on_disk"]
-    st.rerun()
+    # By its own address: after a first import the root is the leaderboard, and the summary would go unseen.
+    st.switch_page(script_of("imports"))
