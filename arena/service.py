@@ -1,6 +1,7 @@
 """A running listening test or arena. It keeps every rule, so a page only shows steps and passes answers on."""
 
 import logging
+import sys
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -28,6 +29,7 @@ LONGEST_ANSWER = 200
 _SHARE_OF_AUDIO = 0.8
 """Of the time that the clips take. The page asks for more, so an honest listener never meets this limit."""
 _SECONDS_BETWEEN_FOLDS = 0.5
+_TURN_SECONDS = 0.0005
 
 
 class ListeningTest:
@@ -58,6 +60,10 @@ class ListeningTest:
         self._folding = threading.Thread(target=self._keep_folding, daemon=True)
 
     def __enter__(self) -> Self:
+        # Each SQLite call gives up the interpreter, and by default waits 5 ms to get it back while a fold runs.
+        self._usual_turn = sys.getswitchinterval()
+        sys.setswitchinterval(_TURN_SECONDS)
+        folding.prepare()
         self._folding.start()
         return self
 
@@ -65,6 +71,7 @@ class ListeningTest:
         self._closing.set()
         self._folding.join()
         self._ledger.close()
+        sys.setswitchinterval(self._usual_turn)
 
     def join(self, browser: str, link: Mapping[str, str] | None = None) -> str:
         """The listener behind a browser's secret and the parameters of their link: the same one each time."""

@@ -4,6 +4,7 @@ A generation records the last entry that it holds, in the transaction that loads
 folds, and wherever it is killed, each entry arrives exactly once.
 """
 
+import importlib
 import json
 import logging
 import time
@@ -35,6 +36,12 @@ class _Entry:
     number: int
     cells: dict[str, str]
     amends: int | None
+
+
+def prepare() -> None:
+    """Load now what a fold needs, so that a server's first fold does not hold up its listeners."""
+    for module in ("voicerank.warehouse.importing.load", "pyarrow.compute", "numpy.ma", "filelock"):
+        importlib.import_module(module)
 
 
 def mark_of(workspace: Workspace) -> int:

@@ -50,7 +50,7 @@ def test_from_an_empty_workspace_through_a_corrected_import_to_a_live_board(stud
     page.get_by_role("button", name="Import", exact=True).click()
     page.get_by_role("link", name="See the leaderboard").click()
     expect(page.get_by_text("Aurora leads, ahead of Birch.")).to_be_visible()
-    study.load(votes_of(("Aurora", "Birch", "b", 300), rater="late"))
+    study.load(votes_of(("Aurora", "Birch", "b", 300)))
     expect(page.get_by_text("Birch leads, ahead of Aurora.")).to_be_visible()
     go_to(page, "Data", "Import")
     page.get_by_role("button", name="Undo").click()
