@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 import psutil
 from studies import header, row, scratch, votes_frame, write_csv
@@ -25,15 +26,18 @@ def watched(*arguments):
     return time.perf_counter() - start, peak / 1e9
 
 
+def measure(path, folder):
+    commands = (["import", path], ["leaderboard"], ["import", path])
+    return [figure for command in commands for figure in watched(*command, "--workspace", folder)]
+
+
 if __name__ == "__main__":
-    header(
-        "Votes, 8 columns", "Import (s)", "Peak (GB)", "Leaderboard (s)", "Peak (GB)", "Import again (s)", "Peak (GB)"
-    )
-    for millions in (1, 20):
+    header("Votes", "Import (s)", "Peak (GB)", "Leaderboard (s)", "Peak (GB)", "Import again (s)", "Peak (GB)")
+    for millions, repeats in ((1, 5), (20, 1)):
         with scratch() as name:
-            path, workspace = Path(name) / "votes.csv", ("--workspace", Path(name) / "study")
+            path = Path(name) / "votes.csv"
             for part in range(millions):
-                votes = votes_frame(1_000_000, 100, 20_000, 50_000)
+                votes = votes_frame(1_000_000, 100, 20_000, 50_000, seed=part)
                 write_csv(votes.with_columns(pl.col("voted_at") + pl.duration(days=120 * part)), path, header=not part)
-            commands = (["import", path], ["leaderboard"], ["import", path])
-            row(f"{millions * 10**6:,}", *(figure for command in commands for figure in watched(*command, *workspace)))
+            figures = [measure(path, Path(name) / str(repeat)) for repeat in range(repeats)]
+            row(f"{millions * 10**6:,}", *np.median(figures, axis=0))

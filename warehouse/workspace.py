@@ -33,7 +33,7 @@ ENGINE_SETTINGS: dict[str, Any] = {
     "autoload_known_extensions": False,
     "python_enable_replacements": False,
 }
-WRITER_SETTINGS = {**ENGINE_SETTINGS, "storage_compatibility_version": "v1.0.0", "memory_limit": "1500MB"}
+WRITER_SETTINGS = {**ENGINE_SETTINGS, "storage_compatibility_version": "v1.0.0", "memory_limit": "1000MB"}
 
 
 def default_folder() -> Path:

@@ -12,7 +12,7 @@ from support import stored, votes_of
 
 from voicerank import VoicerankError
 from voicerank.warehouse import labels
-from voicerank.warehouse.importing import cells, delimited, files, load
+from voicerank.warehouse.importing import cells, delimited, files, load, staging
 from voicerank.warehouse.importing.dates import DateReader
 
 HEADER = "system_a,system_b,outcome"
@@ -116,9 +116,11 @@ def test_a_file_past_the_size_limit_is_refused(study, file, monkeypatch):
 def test_batches_lose_no_row_and_keep_line_numbers(study, file, monkeypatch):
     monkeypatch.setattr(delimited, "_BLOCK_BYTES", 2_000)
     monkeypatch.setattr(load, "BATCH_ROWS", 600)
+    monkeypatch.setattr(staging, "_MOST_HELD_BYTES", 200_000)
     lines = [f"X,Y,{'?' if n % 500 == 7 else 'a'},r{n}{'' if n % 3 else ',note'}" for n in range(2_000)]
     summary = study.load(file("\n".join(["Title", f"{HEADER},rater,comment", *lines])), skip_invalid=True)
     assert (summary.read, summary.added, summary.rejected) == (2_000, 1_996, 4)
+    assert study.counts().table["raters"].item() == 1_996
     rejects = study.rejects(1).table
     assert rejects["line"].to_list() == [10, 510, 1_010, 1_510]
     assert json.loads(rejects["cells"][0])["rater"] == "r7"

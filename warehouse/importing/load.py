@@ -17,6 +17,7 @@ from voicerank.warehouse.importing.interpret import Interpreted, Interpreter, un
 from voicerank.warehouse.importing.layout import Layout
 from voicerank.warehouse.importing.options import Options
 from voicerank.warehouse.importing.repeats import Repeats
+from voicerank.warehouse.importing.staging import Staging
 from voicerank.warehouse.importing.table import BATCH_ROWS
 from voicerank.warehouse.kinds.fields import LINE
 
@@ -40,6 +41,7 @@ class Imported:
 
 @dataclass
 class _Staged:
+    staging: Staging
     filled: set[str]
     rows: int = 0
     rejected: int = 0
@@ -51,11 +53,8 @@ def load(
 ) -> Imported:
     table, kind = layout.table, layout.kind
     import_id, first_row = _next_numbers(connection, layout)
-    connection.execute(
-        f'create or replace temp table staged as select *, 0::bigint as "{LINE}" from store.{kind.name} limit 0'
-    )
     connection.execute("create or replace temp table matched (staged_id bigint, stored_id bigint)")
-    staged, coder = _Staged(set()), Coder(connection, layout)
+    staged, coder = _Staged(Staging(connection, kind.name), set()), Coder(connection, layout)
     for batch, done in _interpreted(layout, options):
         _reject(connection, layout, options, batch, import_id)
         staged.rejected += batch.problems.height
@@ -66,7 +65,9 @@ def load(
     if not staged.rows + staged.rejected:
         raise VoicerankError(f"{table.name} has a header but no rows.")
     repeats = Repeats(connection, layout, frozenset(staged.filled))
-    if not options.keep_duplicates:
+    searched = not options.keep_duplicates and repeats.are_possible()
+    staged.staging.finish(searched)
+    if searched:
         repeats.drop_repeated_ids()
         repeats.match_ids()
         repeats.match_content()
@@ -148,9 +149,8 @@ def _stage(
     coded = coder.encode(rows.select(LINE, *filled)).with_columns(
         row_id=pl.int_range(start, start + rows.height), source_reason=_source_reason(rows, layout)
     )
-    connection.register("batch", coded.to_arrow(compat_level=pl.CompatLevel.newest()))
-    connection.execute("insert into staged by name from batch")
-    connection.unregister("batch")
+    if coded.height:
+        staged.staging.add(coded)
     staged.rows += rows.height
 
 
@@ -178,7 +178,7 @@ def _add_columns(connection: DuckDBPyConnection, layout: Layout, names: list[str
                 f'The workspace holds "{field.name}" as {held}, but {layout.table.name} has {now}. Rename the column.'
             )
         if field.name not in stored or not catalog.has_column(kind, field):
-            for table in (f"store.{kind}", "staged"):
+            for table in (f"store.{kind}", "spilled"):
                 # An undone import leaves its emptied column behind, perhaps with another type.
                 connection.execute(f"alter table {table} drop column if exists {identifier(field.name)}")
                 connection.execute(f"alter table {table} add column {identifier(field.name)} {sql_type(field)}")

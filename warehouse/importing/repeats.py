@@ -30,6 +30,9 @@ class Repeats:
     filled: frozenset[str]
     """The stored fields in which the staged rows hold a value."""
 
+    def are_possible(self) -> bool:
+        return "vote_id" in self.filled or self._any(f"from {self._table}")
+
     def drop_repeated_ids(self) -> int:
         """Of staged rows with one vote id, keep the last. Returns how many were dropped."""
         if "vote_id" not in self.filled:
@@ -44,7 +47,7 @@ class Repeats:
             where staged.row_id != last"""
         self._refuse_reused_ids(f"({earlier})", "staged")
         [(dropped,)] = self.connection.execute(
-            f"delete from staged where row_id in (select staged_id from ({earlier}))"
+            f"delete from spilled where row_id in (select staged_id from ({earlier}))"
         ).fetchall()
         return int(dropped)
 
