@@ -2,9 +2,8 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
-from voicerank.cli.commands import By, Seed, command
+from voicerank.cli.commands import command
+from voicerank.cli.parameters import By, Option, Seed
 
 if TYPE_CHECKING:
     from voicerank.answer import Answer
@@ -18,20 +17,20 @@ def leaderboard(
     filters: "Filters",
     by: By = None,
     interval: Annotated[
-        str, typer.Option(metavar="auto|vote|rater|sentence", help="auto allows for raters and sentences.")
+        str, Option(metavar="auto|vote|rater|sentence", help="auto allows for raters and sentences.")
     ] = "auto",
-    resamples: Annotated[int | None, typer.Option(help="Refits for --interval vote. Default: 500.")] = None,
-    anchor: Annotated[str | None, typer.Option(metavar="SYSTEM", help="Make this system read 1000.")] = None,
-    min_votes: Annotated[int, typer.Option(help="A system with fewer votes is provisional.")] = 30,
+    resamples: Annotated[int | None, Option(help="Refits for --interval vote. Default: 500.")] = None,
+    anchor: Annotated[str | None, Option(metavar="SYSTEM", help="Make this system read 1000.")] = None,
+    min_votes: Annotated[int, Option(help="A system with fewer votes is provisional.")] = 30,
     model: Annotated[
-        str, typer.Option(metavar="bradley-terry|davidson|thurstone", help="davidson models ties in their own right.")
+        str, Option(metavar="bradley-terry|davidson|thurstone", help="davidson models ties in their own right.")
     ] = "bradley-terry",
     weights: Annotated[
-        str, typer.Option(metavar="none|pair|language", help="Give each pair of systems, or language, the same say.")
+        str, Option(metavar="none|pair|language", help="Give each pair of systems, or language, the same say.")
     ] = "none",
-    axis: Annotated[str | None, typer.Option(help="Rank on one axis instead of the overall vote.")] = None,
-    voices: Annotated[bool, typer.Option("--voices", help="Rank each system's voices.")] = False,
-    query: Annotated[str | None, typer.Option(metavar="SQL", help="Rank the votes that a query returns.")] = None,
+    axis: Annotated[str | None, Option(help="Rank on one axis instead of the overall vote.")] = None,
+    voices: Annotated[bool, Option(help="Rank each system's voices.")] = False,
+    query: Annotated[str | None, Option(metavar="SQL", help="Rank the votes that a query returns.")] = None,
     seed: Seed = 1,
 ) -> "Answer":
     """Rank the systems, with intervals and rank ranges."""

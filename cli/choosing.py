@@ -3,20 +3,19 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
-from voicerank.cli.commands import By, Seed, command
+from voicerank.cli.commands import command
 from voicerank.cli.output import note
+from voicerank.cli.parameters import By, Option, Seed
 
 if TYPE_CHECKING:
     from voicerank.answer import Answer
     from voicerank.questions.base import Filters
     from voicerank.study import Study
 
-MaxPrice = Annotated[float | None, typer.Option(metavar="USD", help="The budget per million characters.")]
-MinSpeed = Annotated[float | None, typer.Option(metavar="N", help="The fewest characters per second.")]
-OpenWeights = Annotated[bool, typer.Option("--open-weights", help="Only systems with open weights.")]
-Provider = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only this provider's systems. Repeatable.")]
+MaxPrice = Annotated[float | None, Option(metavar="USD", help="The budget per million characters.")]
+MinSpeed = Annotated[float | None, Option(metavar="N", help="The fewest characters per second.")]
+OpenWeights = Annotated[bool, Option(help="Only systems with open weights.")]
+Provider = Annotated[list[str] | None, Option(metavar="NAME", help="Only this provider's systems. Repeatable.")]
 
 
 @command()
@@ -28,8 +27,8 @@ def shortlist(
     open_weights: OpenWeights = False,
     provider: Provider = None,
     by: By = None,
-    interval: Annotated[str, typer.Option(metavar="auto|vote|rater|sentence", help="As for leaderboard.")] = "auto",
-    min_votes: Annotated[int, typer.Option(help="A system with fewer votes is provisional.")] = 30,
+    interval: Annotated[str, Option(metavar="auto|vote|rater|sentence", help="As for leaderboard.")] = "auto",
+    min_votes: Annotated[int, Option(help="A system with fewer votes is provisional.")] = 30,
     seed: Seed = 1,
 ) -> "Answer":
     """Recommend a system within a budget and other limits. Limits hide rows and change no rating."""
@@ -51,7 +50,7 @@ def prices(
     study: "Study",
     filters: "Filters",
     by: By = None,
-    plans: Annotated[bool, typer.Option("--plans", help="List every plan, not just the one that is used.")] = False,
+    plans: Annotated[bool, Option(help="List every plan, not just the one that is used.")] = False,
 ) -> "Answer":
     """Convert prices to US dollars per million characters. Shows the working."""
     return study.prices(by=by, plans=plans, **filters)
@@ -62,7 +61,7 @@ def throughput(
     study: "Study",
     filters: "Filters",
     by: By = None,
-    history: Annotated[bool, typer.Option("--history", help="Give the figure as it stood on each day.")] = False,
+    history: Annotated[bool, Option(help="Give the figure as it stood on each day.")] = False,
 ) -> "Answer":
     """Give each system's characters per second. It is the median of the last three days of timings."""
     return study.throughput(by=by, history=history, **filters)
@@ -72,15 +71,15 @@ def throughput(
 def report(
     study: "Study",
     filters: "Filters",
-    out: Annotated[Path, typer.Option(metavar="FILE.html", help="Where to write it.")],
-    title: Annotated[str | None, typer.Option(help="The report's heading.")] = None,
+    out: Annotated[Path, Option(metavar="FILE.html", help="Where to write it.")],
+    title: Annotated[str | None, Option(help="The report's heading.")] = None,
     max_price: MaxPrice = None,
     min_speed: MinSpeed = None,
     open_weights: OpenWeights = False,
     provider: Provider = None,
-    grid: Annotated[str | None, typer.Option(metavar="FIELD", help="The grid's rows. Default: language.")] = None,
+    grid: Annotated[str | None, Option(metavar="FIELD", help="The grid's rows. Default: language.")] = None,
     public_field: Annotated[
-        list[str] | None, typer.Option(metavar="FIELD", help="A further field that the report may name.")
+        list[str] | None, Option(metavar="FIELD", help="A further field that the report may name.")
     ] = None,
 ) -> None:
     """Write one self-contained HTML file to send or print. It holds no rater ids."""

@@ -5,10 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
 from voicerank.cli.commands import command
 from voicerank.cli.output import note
+from voicerank.cli.parameters import Argument, Option
 from voicerank.errors import VoicerankError, require_choice
 
 if TYPE_CHECKING:
@@ -19,11 +18,11 @@ if TYPE_CHECKING:
 @command()
 def sql(
     study: "Study",
-    query: Annotated[str | None, typer.Argument(help="The SQL, or - to read it from standard input.")] = None,
-    saved: Annotated[str | None, typer.Option(metavar="NAME", help="Run a saved query instead.")] = None,
-    save: Annotated[str | None, typer.Option(metavar="NAME", help="Save the query, once it has run.")] = None,
-    time_limit: Annotated[float, typer.Option(metavar="SECONDS", help="Stop the query after this long.")] = 60,
-    memory_limit: Annotated[float, typer.Option(metavar="GB", help="Stop the query at this much memory.")] = 2,
+    query: Annotated[str | None, Argument(help="The SQL, or - to read it from standard input.")] = None,
+    saved: Annotated[str | None, Option(metavar="NAME", help="Run a saved query instead.")] = None,
+    save: Annotated[str | None, Option(metavar="NAME", help="Save the query, once it has run.")] = None,
+    time_limit: Annotated[float, Option(metavar="SECONDS", help="Stop the query after this long.")] = 60,
+    memory_limit: Annotated[float, Option(metavar="GB", help="Stop the query at this much memory.")] = 2,
 ) -> "Answer":
     """Run read-only SQL and print every row. `leaderboard --query` ranks the rows instead."""
     if saved is not None and query is None:
@@ -48,14 +47,14 @@ def schema(study: "Study") -> "Answer":
 @command()
 def export(
     study: "Study",
-    out: Annotated[Path, typer.Option(help="FILE.duckdb, FILE.parquet (the votes alone), or a folder for Parquet.")],
+    out: Annotated[Path, Option(help="FILE.duckdb, FILE.parquet (the votes alone), or a folder for Parquet.")],
 ) -> None:
     """Write the views as plain tables for other tools."""
     note(f"Wrote {', '.join(study.export(out))} to {out}.{' The data is simulated.' if study.simulated else ''}")
 
 
 @command()
-def backup(study: "Study", out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder.")]) -> None:
+def backup(study: "Study", out: Annotated[Path, Option(metavar="DIR", help="A new folder.")]) -> None:
     """Copy the whole workspace, safely while it is in use."""
     study.backup(out)
     note(f"Copied the workspace to {out}. It opens with --workspace {out}.")

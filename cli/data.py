@@ -3,10 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
-from voicerank.cli.commands import Seed, command, pairs
+from voicerank.cli.commands import command
 from voicerank.cli.output import note, progress_bar
+from voicerank.cli.parameters import Argument, Option, Seed, pairs
 from voicerank.errors import VoicerankError
 from voicerank.wording import counted
 
@@ -19,22 +18,18 @@ if TYPE_CHECKING:
 def import_files(
     study: "Study",
     files: Annotated[
-        list[str], typer.Argument(metavar="FILE...", help="CSV, TSV, xlsx, JSON, JSON Lines, Parquet; folders, globs.")
+        list[str], Argument(metavar="FILE...", help="CSV, TSV, xlsx, JSON, JSON Lines, Parquet; folders, globs.")
     ],
-    kind: Annotated[str | None, typer.Option(help="The kind of data, if the columns do not show it.")] = None,
-    map: Annotated[list[str] | None, typer.Option(metavar="FIELD=COLUMN", help="Where a field is.")] = None,
-    value: Annotated[list[str] | None, typer.Option(metavar="RAW=MEANING", help="What a label means.")] = None,
-    set: Annotated[list[str] | None, typer.Option(metavar="FIELD=VALUE", help="A value for every row.")] = None,
-    scale: Annotated[str | None, typer.Option(metavar="LOW-HIGH", help="The scale of ratings.")] = None,
-    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="If the text is not UTF-8.")] = None,
-    date_order: Annotated[str | None, typer.Option(metavar="day-first|month-first", help="For 03/04/2026.")] = None,
-    sheet: Annotated[str | None, typer.Option(metavar="NAME", help="Read only this sheet of a workbook.")] = None,
-    skip_invalid: Annotated[
-        bool, typer.Option("--skip-invalid", help="Load the good rows; keep the rest for review.")
-    ] = False,
-    keep_duplicates: Annotated[
-        bool, typer.Option("--keep-duplicates", help="Add rows that are already there.")
-    ] = False,
+    kind: Annotated[str | None, Option(help="The kind of data, if the columns do not show it.")] = None,
+    map: Annotated[list[str] | None, Option(metavar="FIELD=COLUMN", help="Where a field is.")] = None,
+    value: Annotated[list[str] | None, Option(metavar="RAW=MEANING", help="What a label means.")] = None,
+    set: Annotated[list[str] | None, Option(metavar="FIELD=VALUE", help="A value for every row.")] = None,
+    scale: Annotated[str | None, Option(metavar="LOW-HIGH", help="The scale of ratings.")] = None,
+    encoding: Annotated[str | None, Option(metavar="NAME", help="If the text is not UTF-8.")] = None,
+    date_order: Annotated[str | None, Option(metavar="day-first|month-first", help="For 03/04/2026.")] = None,
+    sheet: Annotated[str | None, Option(metavar="NAME", help="Read only this sheet of a workbook.")] = None,
+    skip_invalid: Annotated[bool, Option(help="Load the good rows; keep the rest for review.")] = False,
+    keep_duplicates: Annotated[bool, Option(help="Add rows that are already there.")] = False,
 ) -> "Answer":
     """Import votes or other data, all or nothing."""
     with progress_bar() as progress:
@@ -57,14 +52,14 @@ def import_files(
 @command()
 def imports(
     study: "Study",
-    rejects: Annotated[int | None, typer.Option(metavar="ID", help="List this import's rejected rows.")] = None,
+    rejects: Annotated[int | None, Option(metavar="ID", help="List this import's rejected rows.")] = None,
 ) -> "Answer":
     """List past imports."""
     return study.imports() if rejects is None else study.rejects(rejects)
 
 
 @command()
-def undo(study: "Study", id: Annotated[int, typer.Argument(help="From `voicerank imports`.")]) -> None:
+def undo(study: "Study", id: Annotated[int, Argument(help="From `voicerank imports`.")]) -> None:
     """Take an import back. Rows that another import holds stay."""
     note(f"Undid import {id}: {counted(study.undo(id), 'row')} removed.")
 
@@ -72,9 +67,9 @@ def undo(study: "Study", id: Annotated[int, typer.Argument(help="From `voicerank
 @command()
 def alias(
     study: "Study",
-    name: Annotated[str | None, typer.Argument(help="The other name.")] = None,
-    system: Annotated[str | None, typer.Argument(help="The system that it stands for.")] = None,
-    remove: Annotated[bool, typer.Option("--remove", help="Count NAME by itself again.")] = False,
+    name: Annotated[str | None, Argument(help="The other name.")] = None,
+    system: Annotated[str | None, Argument(help="The system that it stands for.")] = None,
+    remove: Annotated[bool, Option(help="Count NAME by itself again.")] = False,
 ) -> "Answer":
     """Count one name for another system, or list the aliases. An alias can be taken back."""
     if name and system and not remove:
@@ -88,9 +83,9 @@ def alias(
 
 @command()
 def simulate(
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")],
-    votes: Annotated[int, typer.Option(help="How many votes.")] = 120_000,
-    systems: Annotated[int, typer.Option(help="How many systems.")] = 7,
+    out: Annotated[Path, Option(metavar="DIR", help="The folder to write to.")],
+    votes: Annotated[int, Option(help="How many votes.")] = 120_000,
+    systems: Annotated[int, Option(help="How many systems.")] = 7,
     seed: Seed = 1,
 ) -> None:
     """Write a simulated study as importable files."""

@@ -3,28 +3,27 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
 from voicerank.cli.commands import command
 from voicerank.cli.output import note, progress_bar
+from voicerank.cli.parameters import Argument, Option
 from voicerank.cli.serving import LOOPBACK, Browser, Host, Port
 
 if TYPE_CHECKING:
     from voicerank.answer import Answer
     from voicerank.study import Study
 
-ConfigFile = Annotated[Path, typer.Argument(metavar="CONFIG.toml", help="The settings of the test or the arena.")]
+ConfigFile = Annotated[Path, Argument(metavar="CONFIG.toml", help="The settings of the test or the arena.")]
 
 
 @command()
 def listen(
     study: "Study",
     source: Annotated[
-        Path, typer.Argument(metavar="CLIPS|CONFIG.toml", help="A folder of <system>/<sentence>.wav, or settings.")
+        Path, Argument(metavar="CLIPS|CONFIG.toml", help="A folder of <system>/<sentence>.wav, or settings.")
     ],
     port: Port = None,
     host: Host = LOOPBACK,
-    name: Annotated[str | None, typer.Option(help="The test's name. Default: that of the folder or file.")] = None,
+    name: Annotated[str | None, Option(help="The test's name. Default: that of the folder or file.")] = None,
     browser: Browser = True,
 ) -> None:
     """Serve a blind listening test or a live arena, and nothing else. Answers go into the workspace."""
@@ -39,8 +38,8 @@ def listen(
 def generate(
     study: "Study",
     config: ConfigFile,
-    sentences: Annotated[Path, typer.Argument(help="A table with a column text, or a .txt with one to a line.")],
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Default: the clips of the settings.")] = None,
+    sentences: Annotated[Path, Argument(help="A table with a column text, or a .txt with one to a line.")],
+    out: Annotated[Path | None, Option(metavar="DIR", help="Default: the clips of the settings.")] = None,
 ) -> "Answer":
     """Speak each sentence with each engine into a folder of clips, timing each. Run it again to resume."""
     with progress_bar() as progress:
@@ -51,8 +50,8 @@ def generate(
 def invite(
     study: "Study",
     config: ConfigFile,
-    raters: Annotated[list[str], typer.Argument(metavar="RATER...", help="The ids that their answers will carry.")],
-    url: Annotated[str, typer.Option(help="Where listeners reach the test.")] = "http://localhost:8501",
+    raters: Annotated[list[str], Argument(metavar="RATER...", help="The ids that their answers will carry.")],
+    url: Annotated[str, Option(help="Where listeners reach the test.")] = "http://localhost:8501",
 ) -> "Answer":
     """Print a personal link for each rater of a test with invitations = true."""
     return study.invite(config, raters, url=url)

@@ -5,48 +5,52 @@ import importlib
 import io
 import os
 import sys
-from typing import Annotated, cast
+from typing import cast
 
-import typer
+import click
 
-from voicerank.cli.commands import Workspace, app
+from voicerank.cli.commands import BY_MODULE
 from voicerank.cli.output import note
+from voicerank.cli.parameters import Workspace, parameter
 from voicerank.errors import VoicerankError
 
 _SECTIONS = {
     "serving": "Open the dashboard",
     "data": "Bring data in",
     "boards": "Who wins?",
-    "comparing": "Is it really better, and can the raters be trusted?",
-    "explaining": "Why, and how sure are we?",
+    "comparing": "Is it really better?",
+    "explaining": "Why?",
+    "weak_spots": "Where does it lose?",
+    "planning": "Is the study large enough?",
+    "raters": "Can the raters be trusted?",
     "scoring": "Scores and pronunciation",
     "choosing": "Which should we use?",
     "listening": "Collect answers",
     "measuring": "Machine measures",
     "console": "SQL and copies",
 }
-for _module, _title in _SECTIONS.items():
-    importlib.import_module(f"voicerank.cli.{_module}")
-    for _command in app.registered_commands:
-        if _command.callback and _command.callback.__module__ == f"voicerank.cli.{_module}":
-            _command.rich_help_panel = _title
+_COMMANDS = {
+    title: BY_MODULE[importlib.import_module(f"voicerank.cli.{module}").__name__] for module, title in _SECTIONS.items()
+}
 
 
-def _print_version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
+class _Sections(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        widest = max(map(len, self.commands))
+        for title, commands in _COMMANDS.items():
+            formatter.write(f"\n{title}\n")
+            with formatter.indentation():
+                formatter.write_dl([(str(each.name).ljust(widest), each.get_short_help_str(200)) for each in commands])
 
-        print(f"voicerank {version('voicerank')}")
-        raise typer.Exit
 
-
-@app.callback()
-def _before_any_command(
-    context: typer.Context,
-    workspace: Workspace = None,
-    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
-) -> None:
-    context.obj = workspace
+app = _Sections(
+    "voicerank",
+    [each for commands in _COMMANDS.values() for each in commands],
+    params=[parameter("workspace", Workspace, None)],
+    help="Which text-to-speech system listeners prefer, for which language, why, and how sure you can be.",
+    context_settings={"max_content_width": 110, "help_option_names": ["--help", "-h"]},
+)
+click.version_option(package_name="voicerank", message="%(prog)s %(version)s")(app)
 
 
 def main() -> None:
@@ -58,7 +62,7 @@ def main() -> None:
         # A terminal that cannot show a name's script must not lose the whole table.
         cast(io.TextIOWrapper, stream).reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="voicerank")
+        app(prog_name="voicerank", windows_expand_args=False)
     except VoicerankError as error:
         note(f"Error: {error}")
         sys.exit(1)

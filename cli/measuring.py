@@ -3,32 +3,31 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
-from voicerank.cli.commands import By, command
+from voicerank.cli.commands import command
 from voicerank.cli.output import progress_bar
+from voicerank.cli.parameters import Argument, By, Option
 
 if TYPE_CHECKING:
     from voicerank.answer import Answer
     from voicerank.questions.base import Filters
     from voicerank.study import Study
 
-Measure = Annotated[str | None, typer.Argument(metavar="[MEASURE]", help="One measure, such as predicted_mos.")]
+Measure = Annotated[str | None, Argument(metavar="[MEASURE]", help="One measure, such as predicted_mos.")]
 
 
 @command()
 def measure(
     study: "Study",
     clips: Annotated[
-        Path, typer.Argument(metavar="CLIPS", help="A folder of <system>/<sentence>.wav, and maybe sentences.csv.")
+        Path, Argument(metavar="CLIPS", help="A folder of <system>/<sentence>.wav, and maybe sentences.csv.")
     ],
     reference: Annotated[
         str | None,
-        typer.Option(metavar="DIR|SYSTEM", help="Compare pitch and spectrum with these recordings of the sentences."),
+        Option(metavar="DIR|SYSTEM", help="Compare pitch and spectrum with these recordings of the sentences."),
     ] = None,
     wav2vec: Annotated[
         str | None,
-        typer.Option(
+        Option(
             metavar="MODEL",
             help="Compare embeddings with the reference too, by a hub's model or a folder, such as "
             "facebook/wav2vec2-base-960h. Needs the embeddings extra.",
@@ -36,11 +35,11 @@ def measure(
     ] = None,
     speaker_model: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="The folder of Resemblyzer's pretrained.pt. Default: the installed package."),
+        Option(metavar="DIR", help="The folder of Resemblyzer's pretrained.pt. Default: the installed package."),
     ] = None,
-    segment_seconds: Annotated[float, typer.Option(help="Long recordings are scored in segments this long.")] = 10,
-    workers: Annotated[int | None, typer.Option(help="Clips at a time. Default: one for each core, up to 8.")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Score unchanged clips again.")] = False,
+    segment_seconds: Annotated[float, Option(help="Long recordings are scored in segments this long.")] = 10,
+    workers: Annotated[int | None, Option(help="Clips at a time. Default: one for each core, up to 8.")] = None,
+    force: Annotated[bool, Option(help="Score unchanged clips again.")] = False,
 ) -> "Answer":
     """Score audio with programs, and store the scores. They predict MOS, and find faults and a change of voice.
 

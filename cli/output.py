@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 if TYPE_CHECKING:
     import polars as pl
@@ -38,17 +38,22 @@ def show(answer: Answer, format: str) -> None:
 
 def print_table(table: pl.DataFrame) -> None:
     """Aligned columns that are never wrapped or cut, so that a pipe gets what the screen does."""
-    from rich.cells import cell_len
-
     columns = []
     for column in table:
-        cells = [_harmless(text).replace("\n", " ") for text in (column.name, *_cells(column))]
-        widths = [cell_len(cell) for cell in cells]
-        widest = max(widths)
-        gaps = [" " * (widest - width) for width in widths]
-        right = column.dtype.is_numeric()
-        columns.append([gap + cell if right else cell + gap for cell, gap in zip(cells, gaps, strict=True)])
+        cells = [column.name, *_cells(column)]
+        padded = _padded(list(dict.fromkeys(cells)), right=column.dtype.is_numeric())
+        columns.append(map(padded.__getitem__, cells))
     sys.stdout.writelines("  ".join(row).rstrip() + "\n" for row in zip(*columns, strict=True))
+
+
+def _padded(cells: list[str], right: bool) -> dict[str, str]:
+    from rich.cells import cell_len
+
+    shown = [cell if cell.isprintable() else _harmless(cell).replace("\n", " ") for cell in cells]
+    widths = [len(text) if text.isascii() else cell_len(text) for text in shown]
+    widest = max(widths)
+    gaps = (" " * (widest - width) for width in widths)
+    return {cell: gap + text if right else text + gap for cell, text, gap in zip(cells, shown, gaps, strict=True)}
 
 
 @contextmanager
@@ -77,15 +82,13 @@ def _cells(column: pl.Series) -> list[str]:
     from voicerank.exports import as_text
 
     if column.dtype.is_float():
-        largest = max((abs(value) for value in column.filter(column.is_finite())), default=0)
+        largest = cast(float, column.filter(column.is_finite()).abs().max() or 0)
         digits = 1 if largest >= 100 else 2 if largest >= 10 else 3
-        return [
-            "" if value is None else f"{value:.{digits}f}" if not 0 < abs(value) < 10**-digits else f"{value:.2g}"
-            for value in column
-        ]
+        fixed, smallest = f".{digits}f", 10**-digits
+        return ["" if v is None else format(v, ".2g" if 0 < abs(v) < smallest else fixed) for v in column.to_list()]
     if column.dtype.is_temporal():
         return ["" if value is None else str(value).partition(".")[0] for value in column]
-    return ["" if value is None else str(value) for value in as_text(column)]
+    return ["" if value is None else str(value) for value in as_text(column).to_list()]
 
 
 def _harmless(text: str) -> str:

@@ -2,9 +2,8 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
-from voicerank.cli.commands import By, command
+from voicerank.cli.commands import command
+from voicerank.cli.parameters import Argument, By, Option
 
 if TYPE_CHECKING:
     from voicerank.answer import Answer
@@ -12,12 +11,10 @@ if TYPE_CHECKING:
     from voicerank.study import Study
 
 _Interval = Annotated[
-    str, typer.Option(metavar="auto|t", help="auto allows for raters and sentences; t is the textbook interval.")
+    str, Option(metavar="auto|t", help="auto allows for raters and sentences; t is the textbook interval.")
 ]
-_Corrected = Annotated[
-    bool, typer.Option("--corrected", help="Remove each rater's bias, and give erratic raters less weight.")
-]
-_System = Annotated[str | None, typer.Argument(help="Only this system. Default: all.")]
+_Corrected = Annotated[bool, Option(help="Remove each rater's bias, and give erratic raters less weight.")]
+_System = Annotated[str | None, Argument(help="Only this system. Default: all.")]
 
 
 @command()
@@ -27,7 +24,7 @@ def mos(
     by: By = None,
     interval: _Interval = "auto",
     corrected: _Corrected = False,
-    min_raters: Annotated[int, typer.Option(help="A system with fewer raters is provisional.")] = 15,
+    min_raters: Annotated[int, Option(help="A system with fewer raters is provisional.")] = 15,
 ) -> "Answer":
     """Give each system's mean score, with its interval. The scores may be MOS or MUSHRA."""
     return study.mos(by=by, interval=interval, corrected=corrected, min_raters=min_raters, **filters)
@@ -87,7 +84,7 @@ def failed_spans(
     study: "Study",
     filters: "Filters",
     system: _System = None,
-    top: Annotated[int, typer.Option(help="How many spans for each system.")] = 10,
+    top: Annotated[int, Option(help="How many spans for each system.")] = 10,
     by: By = None,
 ) -> "Answer":
     """List the spans that each system surely mispronounces."""

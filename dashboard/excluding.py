@@ -42,7 +42,7 @@ def exclusion_form(most_offered: int) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         note = st.text_input("Why, for the record", width=360)
         if st.button(f"Exclude {counted(len(chosen), 'rater')}", type="primary"):
-            study.exclude_each(chosen, note=note)
+            study.exclude_raters(chosen, note=note)
             _start_afresh("exclude", "flagged")
 
 
@@ -61,7 +61,7 @@ def exclusion_record() -> None:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             chosen = st.multiselect("Raters to restore", active, format_func=_name, key="restore", width=360)
             if st.button("Restore", icon=":material/undo:", disabled=not chosen):
-                study.restore_each(chosen)
+                study.restore_raters(chosen)
                 _start_afresh("restore")
 
 

@@ -5,8 +5,6 @@ import re
 import tempfile
 from pathlib import Path
 
-import typer
-
 import voicerank
 from voicerank.cli.main import app
 from voicerank.warehouse.kinds import KINDS
@@ -23,13 +21,13 @@ def table(titles, rows):
 def option_row(parameter):
     is_option = parameter.opts[0].startswith("-")
     name = " / ".join([*parameter.opts, *parameter.secondary_opts]) if is_option else parameter.name.upper()
-    default = getattr(parameter.default, "value", parameter.default)
-    said = "" if default is None or isinstance(default, bool) or parameter.required else f" Default: {default}."
+    default = parameter.default
+    said = "" if default in (None, "") or isinstance(default, bool) or parameter.required else f" Default: {default}."
     return f"`{' '.join(filter(None, [name, is_option and parameter.metavar]))}`", (parameter.help or "") + said
 
 
 def cli():
-    commands = typer.main.get_command(app).commands
+    commands = app.commands
     shared = [option_row(p) for p in commands["leaderboard"].params if p.name in SHARED_OPTIONS]
     yield "# Command line"
     yield (

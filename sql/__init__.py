@@ -3,6 +3,7 @@
 from itertools import takewhile
 from pathlib import Path
 
+NOW = "now() at time zone 'UTC'"
 _FOLDER = Path(__file__).parent
 
 

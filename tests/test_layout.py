@@ -7,7 +7,7 @@ import pytest
 from support import ROOT
 
 LAYERS = ["cli", "dashboard", "api", "arena", "warehouse", "analytics", "sql"]
-ONLY_IN = {"streamlit": {"dashboard"}, "typer": {"cli"}, "duckdb": {"warehouse"}, "sqlite3": {"warehouse", "arena"}}
+ONLY_IN = {"streamlit": {"dashboard"}, "click": {"cli"}, "duckdb": {"warehouse"}, "sqlite3": {"warehouse", "arena"}}
 SOURCES = [path for layer in LAYERS for path in sorted((ROOT / layer).rglob("*.py"))]
 
 

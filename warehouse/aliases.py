@@ -6,6 +6,7 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from voicerank.errors import VoicerankError, unknown
+from voicerank.sql import NOW
 from voicerank.warehouse import labels
 from voicerank.warehouse.kinds import KINDS
 
@@ -20,7 +21,7 @@ def add_alias(connection: DuckDBPyConnection, alias: str, system: str) -> None:
     if found[0] == found[1]:
         raise VoicerankError(f'"{alias}" and "{system}" are the same name already.')
     connection.execute("delete from store.aliases where alias = ?", [found[0]])
-    connection.execute("insert into store.aliases values (?, ?, now() at time zone 'UTC')", found)
+    connection.execute(f"insert into store.aliases values (?, ?, {NOW})", found)
 
 
 def remove_alias(connection: DuckDBPyConnection, alias: str) -> None:

@@ -1,8 +1,9 @@
 """What would leaving out these raters change, and who has been left out?"""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Unpack
+from functools import partial
+from typing import Any, Unpack
 
 import numpy as np
 import polars as pl
@@ -10,10 +11,10 @@ import polars as pl
 from voicerank.analytics.leaderboard import Board, rank
 from voicerank.analytics.robustness import Shift, placed, shift
 from voicerank.answer import Answer, stacked
-from voicerank.errors import VoicerankError, unknown
+from voicerank.errors import VoicerankError
 from voicerank.questions.base import By, Filters, StudyBase
 from voicerank.questions.parts import joint_headline, opened
-from voicerank.warehouse.edits import set_raters_excluded
+from voicerank.warehouse import exclusions
 from voicerank.wording import counted, listed
 
 Rater = str | tuple[str, str | None]
@@ -38,8 +39,7 @@ class ExclusionQuestions(StudyBase):
         `test` is needed for an id that several tests use; a rater may also be given as (id, test).
         """
         self._require_owner()
-        given = [raters] if isinstance(raters, str) else raters
-        codes = self._rater_codes([(rater, test) if isinstance(rater, str) else rater for rater in given])
+        codes = exclusions.find_raters(self._snapshot(), _with_tests(raters, test))
         if not self.has("votes"):
             return Answer(table=pl.DataFrame(), headline=_NO_BOARD)
         rows = self._rows("votes", **filters)
@@ -56,17 +56,18 @@ class ExclusionQuestions(StudyBase):
             return Answer(table=pl.DataFrame(), headline=_NO_BOARD)
         return Answer(table=stacked(tables), headline=joint_headline(headlines), rows=rows)
 
-    def exclude_each(self, raters: Sequence[tuple[str, str | None]], *, note: str = "") -> None:
-        """Like `exclude_raters`, for raters of several tests, each given as (id, test). All or none are excluded."""
-        self._set_each(raters, True, note)
+    def exclude_raters(self, raters: str | Sequence[Rater], *, test: str | None = None, note: str = "") -> None:
+        """Leave these raters' answers out of every result, until `restore_raters`. The act is recorded."""
+        self._require_owner()
+        self._change_raters(_with_tests(raters, test), partial(exclusions.exclude, note=note))
 
-    def restore_each(self, raters: Sequence[tuple[str, str | None]]) -> None:
-        """Like `restore_raters`, for (id, test) pairs. A rater who is not excluded is an error."""
-        active = self.excluded_raters().active()
-        known = {*active, *((rater, None) for rater, _ in active)}
-        if absent := [rater for rater, test in raters if (rater, test) not in known]:
+    def restore_raters(self, raters: str | Sequence[Rater], *, test: str | None = None) -> None:
+        """Count excluded raters again. A rater who is not excluded is an error."""
+        active, given = set(self.excluded_raters().active()), _with_tests(raters, test)
+        known = active | {(rater, None) for rater, _ in active}
+        if absent := [rater for rater, held in given if (rater, held) not in known]:
             raise VoicerankError(f"Not excluded: {listed(absent)}. See who is with: voicerank excluded-raters")
-        self._set_each(raters, False, "")
+        self._change_raters(given, exclusions.restore)
 
     def excluded_raters(self) -> ExcludedRaters:
         """Every exclusion of a rater, the latest first. One that was taken back has `restored_at`."""
@@ -76,25 +77,16 @@ class ExclusionQuestions(StudyBase):
         headline = f"{counted(active, 'rater')} {'is' if active == 1 else 'are'}" if active else "No rater is"
         return ExcludedRaters(table=table, headline=f"{headline} excluded.", is_simulated=self.simulated)
 
-    def _set_each(self, raters: Sequence[tuple[str, str | None]], excluded: bool, note: str) -> None:
-        self._require_owner()
+    def _change_raters(self, raters: list[tuple[str, str | None]], change: Callable[[Any, list[int]], None]) -> None:
+        self._snapshot()  # A listener who has only just voted is known once the journal is folded in.
         if raters:
             with self._workspace.writing() as connection:
-                for rater, test in raters:
-                    set_raters_excluded(connection, [rater], test, excluded, note)
+                change(connection, exclusions.find_raters(self._workspace.snapshot(), raters))
 
-    def _rater_codes(self, raters: Sequence[tuple[str, str | None]]) -> list[int]:
-        stored = self._snapshot().query("select name, test, code from store.rater_names")
-        known = stored.filter(pl.col("name").is_in([rater for rater, _ in raters])).rows_by_key("name")
-        codes = []
-        for rater, test in raters:
-            found = [(held, code) for held, code in known.get(rater, ()) if test in (None, held)]
-            if not found:
-                raise unknown("rater", rater, stored["name"].head(10_000))
-            if len(tests := [held for held, _ in found if held is not None]) > 1:
-                raise VoicerankError(f'The tests {listed(tests)} each have a rater "{rater}". Name one with --test.')
-            codes += [code for _, code in found]
-        return codes
+
+def _with_tests(raters: str | Sequence[Rater], test: str | None) -> list[tuple[str, str | None]]:
+    given = [raters] if isinstance(raters, str) else raters
+    return [(rater, test) if isinstance(rater, str) else rater for rater in given]
 
 
 def describe(found: Shift) -> str:

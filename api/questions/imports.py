@@ -12,7 +12,7 @@ import polars as pl
 from voicerank.answer import Answer
 from voicerank.errors import VoicerankError
 from voicerank.questions.base import StudyBase
-from voicerank.warehouse import aliases, edits
+from voicerank.warehouse import aliases, undoing
 from voicerank.wording import counted, listed
 
 if TYPE_CHECKING:
@@ -99,7 +99,7 @@ class ImportQuestions(StudyBase):
         """Take an import back. Returns the number of rows removed: those that no other import holds."""
         self._require_owner()
         with self._workspace.writing() as connection:
-            return edits.undo(connection, int(import_id))
+            return undoing.undo(connection, int(import_id))
 
     def alias(self, name: str, system: str) -> None:
         """Count everything under `name` for `system`, until `unalias`."""
@@ -117,19 +117,6 @@ class ImportQuestions(StudyBase):
         """Each merged name, with the system that it counts for."""
         merged = list(self._snapshot().merged.items())
         return Answer(table=pl.DataFrame(merged, schema={"alias": pl.String, "system": pl.String}, orient="row"))
-
-    def exclude_raters(self, raters: str | Sequence[str], *, test: str | None = None, note: str = "") -> None:
-        """Leave these raters' answers out of every result, until `restore_raters`. The act is recorded."""
-        self._set_excluded(raters, test, True, note)
-
-    def restore_raters(self, raters: str | Sequence[str], *, test: str | None = None) -> None:
-        """Count excluded raters again."""
-        self._set_excluded(raters, test, False, "")
-
-    def _set_excluded(self, raters: str | Sequence[str], test: str | None, excluded: bool, note: str) -> None:
-        self._require_owner()
-        with self._workspace.writing() as connection:
-            edits.set_raters_excluded(connection, [raters] if isinstance(raters, str) else raters, test, excluded, note)
 
 
 def _settings(options: ImportOptions) -> Options:

@@ -41,7 +41,7 @@ class Raters(Answer):
 
     @property
     def flagged_ids(self) -> list[tuple[str, str | None]]:
-        """Each flagged rater with their test, as `exclusion_preview` and `exclude_each` take them."""
+        """Each flagged rater with their test, as `exclusion_preview` and `exclude_raters` take them."""
         return list(dict.fromkeys((row["rater"], row.get("test")) for row in self.flagged.iter_rows(named=True)))
 
     def chart(self) -> Chart:

@@ -67,7 +67,7 @@ def test_exclusion_is_previewed_recorded_and_undone(panel, cli):
     after = dict(panel.leaderboard().table.select("system", "rating").rows())
     assert {row["system"]: row["rating_after"] for row in json.loads(preview.stdout)} == pytest.approx(after)
     with pytest.raises(VoicerankError, match="Not excluded: r1"):
-        panel.restore_each([("r1", None)])
+        panel.restore_raters([("r1", None)])
     [entry] = json.loads(cli("restore", "shill", "--format", "json").stdout)
     assert (entry["rater"], entry["note"], bool(entry["restored_at"])) == ("shill", "paid by Elm", True)
     assert panel.leaderboard().table.equals(before)
@@ -80,7 +80,7 @@ def test_an_id_holds_within_its_test(study):
     with pytest.raises(VoicerankError, match="--test"):
         study.exclusion_preview("r1")
     with pytest.raises(VoicerankError, match="Did you mean r1"):
-        study.exclude_each([("r1", "one"), ("r11", None)])
+        study.exclude_raters([("r1", "one"), ("r11", None)])
     assert study.excluded_raters().active() == []
     assert study.exclusion_preview("r1", test="two").table["votes_removed"].to_list() == [6, 6]
 
@@ -91,7 +91,7 @@ def test_the_public_sees_no_rater(panel):
         with pytest.raises(VoicerankError, match="boards only"):
             question()
     with pytest.raises(VoicerankError, match="boards only"):
-        public.exclude_each([("r1", None)])
+        public.exclude_raters([("r1", None)])
 
 
 def test_the_page_excludes_after_a_preview_and_restores(panel):

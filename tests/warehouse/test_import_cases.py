@@ -3,8 +3,8 @@
 import json
 
 import pytest
+from click.testing import CliRunner
 from support import ROOT, stored
-from typer.testing import CliRunner
 
 from voicerank import VoicerankError
 from voicerank.cli.main import app

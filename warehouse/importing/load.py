@@ -8,10 +8,9 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from voicerank.errors import VoicerankError
-from voicerank.sql import identifier
+from voicerank.sql import NOW, identifier
 from voicerank.warehouse.catalog import Catalog, sql_type
 from voicerank.warehouse.derive import reason_sql
-from voicerank.warehouse.edits import restate_holders
 from voicerank.warehouse.importing.codes import Coder
 from voicerank.warehouse.importing.interpret import Interpreted, Interpreter, untallied
 from voicerank.warehouse.importing.layout import Layout
@@ -20,6 +19,7 @@ from voicerank.warehouse.importing.repeats import Repeats
 from voicerank.warehouse.importing.staging import Staging
 from voicerank.warehouse.importing.table import BATCH_ROWS
 from voicerank.warehouse.kinds.fields import LINE
+from voicerank.warehouse.undoing import restate_holders
 
 Progress = Callable[[str, float], None]
 """Told the name of the table being read, and the share of it that is done."""
@@ -228,6 +228,6 @@ def _record(connection: DuckDBPyConnection, layout: Layout, staged: _Staged, sum
         counts = [now + earlier for now, earlier in zip(counts, before, strict=True)]
     facts = [summary.source, summary.kind, layout.table.digest, sorted(filled), sorted(layout.constants)]
     connection.execute(
-        "insert into store.imports values (?, now() at time zone 'UTC', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, null)",
+        f"insert into store.imports values (?, {NOW}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, null)",
         [summary.import_id, *facts, staged.simulated, *counts],
     )

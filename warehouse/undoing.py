@@ -1,15 +1,11 @@
-"""Changes that the user makes to stored data: taking an import back, and excluding raters."""
-
-from collections.abc import Sequence
+"""Taking an import back."""
 
 from duckdb import DuckDBPyConnection
 
-from voicerank.errors import VoicerankError, unknown
-from voicerank.sql import identifier
+from voicerank.errors import VoicerankError
+from voicerank.sql import NOW, identifier
 from voicerank.warehouse.catalog import Catalog
 from voicerank.warehouse.kinds import KINDS
-
-_NOW = "now() at time zone 'UTC'"
 
 
 def undo(connection: DuckDBPyConnection, import_id: int) -> int:
@@ -25,7 +21,7 @@ def undo(connection: DuckDBPyConnection, import_id: int) -> int:
     )
     for table in ("import_rows", "rejects"):
         connection.execute(f"delete from store.{table} where import_id = {import_id}")
-    connection.execute(f"update store.imports set undone_at = {_NOW} where import_id = {import_id}")
+    connection.execute(f"update store.imports set undone_at = {NOW} where import_id = {import_id}")
     [(removed,)] = connection.execute(f"""
         delete from store.{kind}
         where row_id in (from touched) and row_id not in (select row_id from store.import_rows)""").fetchall()
@@ -69,30 +65,3 @@ def _forget_unused_names(connection: DuckDBPyConnection) -> None:
         connection.execute(f"""
             delete from store.{dictionary}_names as names
             where not exists (from ({" union ".join(selects)}) as used where used.code = names.code)""")
-
-
-def set_raters_excluded(
-    connection: DuckDBPyConnection, raters: Sequence[str], test: str | None, excluded: bool, note: str = ""
-) -> None:
-    """Exclude raters from every answer, or restore them. `test` is needed for an id that several tests use."""
-    for rater in raters:
-        found = connection.execute("select test from store.rater_names where name = ?", [rater]).fetchall()
-        tests = [held for (held,) in found if test in (None, held)]
-        if not tests:
-            raise unknown("rater", rater, connection.sql("from store.rater_names limit 10000").pl()["name"])
-        # An entry without a test may only come from a raters file, which describes the id in every test.
-        named = [held for held in tests if held is not None]
-        if len(named) > 1:
-            raise VoicerankError(f'The tests {", ".join(named)} each have a rater "{rater}". Name one with --test.')
-        for held in tests:
-            active = "rater = $1 and test is not distinct from $2::varchar and restored_at is null"
-            if not excluded:
-                connection.execute(
-                    f"update store.rater_exclusions set restored_at = {_NOW} where {active}", [rater, held]
-                )
-            else:
-                connection.execute(
-                    f"""insert into store.rater_exclusions select $2::varchar, $1, $3, {_NOW}, null
-                    where not exists (from store.rater_exclusions where {active})""",
-                    [rater, held, note],
-                )

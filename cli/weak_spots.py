@@ -1,0 +1,65 @@
+"""Commands on where one system loses, down to the clip."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from voicerank.cli.commands import command
+from voicerank.cli.output import note
+from voicerank.cli.parameters import Argument, By, Option
+
+if TYPE_CHECKING:
+    from voicerank.answer import Answer
+    from voicerank.questions.base import Filters
+    from voicerank.study import Study
+
+Folder = Annotated[Path, Argument(metavar="DIR", help="A folder of clips.")]
+System = Annotated[str, Argument(metavar="SYSTEM", help="The system to look into.")]
+Top = Annotated[int, Option(metavar="N", help="How many of the worst sentences; 0 for all.")]
+
+
+@command()
+def weaknesses(study: "Study", filters: "Filters", system: System, top: Top = 50, by: By = None) -> "Answer":
+    """List the sentences on which a system does worst. Only losses beyond what its opponents predict count."""
+    return study.weaknesses(system, top=top or None, by=by, **filters)
+
+
+@command()
+def weak_slices(study: "Study", filters: "Filters", system: System, by: By = None) -> "Answer":
+    """List the slices in which a system does worst. Only losses beyond what its opponents predict count."""
+    return study.weak_slices(system, by=by, **filters)
+
+
+@command()
+def regression_set(study: "Study", filters: "Filters", system: System, top: Top = 50) -> "Answer":
+    """List a system's weak sentences, to test it on again. The result is an importable table of sentences."""
+    return study.regression_set(system, top=top or None, **filters)
+
+
+@command()
+def sentence_votes(
+    study: "Study",
+    filters: "Filters",
+    system: System,
+    sentence: Annotated[str, Argument(metavar="SENTENCE", help="The sentence's id.")],
+) -> "Answer":
+    """List a system's votes on one sentence. Each has the axes lost and both clips."""
+    return study.sentence_votes(system, sentence, **filters)
+
+
+@command()
+def register_audio(study: "Study", folder: Folder) -> None:
+    """Let the dashboard play the clips in a folder. It plays none from anywhere else."""
+    note(f"Clips in {study.register_audio(folder)} can now be played.")
+
+
+@command()
+def unregister_audio(study: "Study", folder: Folder) -> None:
+    """Stop playing clips from a folder. No file is touched."""
+    study.unregister_audio(folder)
+    note(f"Clips in {folder} are no longer played.")
+
+
+@command()
+def audio_folders(study: "Study") -> "Answer":
+    """List the folders from which clips are played."""
+    return study.audio_folders()
