@@ -70,10 +70,9 @@ def read_clips(folder: str | Path) -> Clips:
 def read_sentences(path: Path) -> dict[str, Sentence]:
     """A table of sentences in any format that can be imported. A row without an id is known by its text."""
     from voicerank.warehouse.importing.files import read_files
-    from voicerank.warehouse.importing.interpret import Interpreter
+    from voicerank.warehouse.importing.interpret import read_whole
     from voicerank.warehouse.importing.layout import recognise
     from voicerank.warehouse.importing.options import Options
-    from voicerank.warehouse.importing.table import BATCH_ROWS
     from voicerank.warehouse.kinds.fields import LINE
 
     options = Options(kind="sentences")
@@ -82,20 +81,16 @@ def read_sentences(path: Path) -> dict[str, Sentence]:
     id_column = next((column for column in _ID_COLUMNS if column in table.sample.columns), None)
     if id_column and not {"sentence", "text"} <= set(layout.columns):
         layout = recognise(table, Options(kind="sentences", columns={"sentence": id_column}))
-    interpreter, sentences = Interpreter(layout, options), {}
-    for text, _ in table.batches(BATCH_ROWS):
-        batch = interpreter.interpret(text)
-        for line, column, _value, problem in batch.problems.iter_rows():
-            raise VoicerankError(f'{path}, {table.unit} {line}, column "{column}": {problem}.')
-        for row in batch.rows.iter_rows(named=True):
-            line, id_, spoken = row.pop(LINE), row.pop("sentence"), row.pop("text", None)
-            if id_ is None:
-                continue
-            if id_.lower().endswith(AUDIO_SUFFIXES):
-                id_ = id_.rpartition(".")[0]
-            if id_ in sentences:
-                raise VoicerankError(f'{path}, {table.unit} {line}: the sentence "{id_[:80]}" is listed twice.')
-            sentences[id_] = Sentence(id_, spoken, {name: str(cell) for name, cell in row.items() if cell is not None})
+    sentences = {}
+    for row in read_whole(layout, options).iter_rows(named=True):
+        line, id_, spoken = row.pop(LINE), row.pop("sentence"), row.pop("text", None)
+        if id_ is None:
+            continue
+        if id_.lower().endswith(AUDIO_SUFFIXES):
+            id_ = id_.rpartition(".")[0]
+        if id_ in sentences:
+            raise VoicerankError(f'{path}, {table.unit} {line}: the sentence "{id_[:80]}" is listed twice.')
+        sentences[id_] = Sentence(id_, spoken, {name: str(cell) for name, cell in row.items() if cell is not None})
     return sentences
 
 

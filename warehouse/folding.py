@@ -9,7 +9,7 @@ import json
 import logging
 import time
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -109,8 +109,7 @@ def _worth_loading(connection: duckdb.DuckDBPyConnection, entries: list[_Entry],
 
 
 def _load(connection: duckdb.DuckDBPyConnection, source: str, kind: str, entries: list[_Entry]) -> None:
-    from voicerank.warehouse.importing.layout import recognise
-    from voicerank.warehouse.importing.load import load
+    from voicerank.warehouse.importing.load import append
     from voicerank.warehouse.importing.options import Options
     from voicerank.warehouse.importing.table import from_frame
 
@@ -121,6 +120,4 @@ def _load(connection: duckdb.DuckDBPyConnection, source: str, kind: str, entries
     outcomes = [name for name in frame.columns if name in fields and fields[name].type == "outcome"]
     frame = frame.with_columns((certain("") + pl.col(name)).alias(name) for name in outcomes)
     columns = {name: name if name in frame.columns else "" for name in fields}
-    options = Options(kind=kind, columns=columns, skip_invalid=True)
-    table = replace(from_frame(frame, source, "entry"), continues=True)
-    load(connection, recognise(table, options), options)
+    append(connection, from_frame(frame, source, "entry"), Options(kind=kind, columns=columns, skip_invalid=True))

@@ -9,6 +9,9 @@ import polars as pl
 
 _INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff\x00"
 _EDGES = " \t\r\n\u00a0\u2002\u2003\u2009\u202f\u3000" + _INVISIBLE
+NOT_AVAILABLE = ("", "na", "n/a", "#n/a", "null", "nan")
+NOT_STATED = (*NOT_AVAILABLE, "-")
+"""In lower case. Among answers a dash may mean a tie, so there it has to be explained."""
 _NOT_LANGUAGES = {"all", "any", "mix", "mul", "und", "unk", "new", "old", "one", "two", "dev", "val"}
 
 
@@ -16,6 +19,11 @@ def tidy(cells: pl.Series) -> pl.Series:
     """Trimmed and in one Unicode form, with blanks as null."""
     trimmed = cells.str.strip_chars(_EDGES).str.replace_all("\r\n", "\n", literal=True)
     return trimmed.str.normalize("NFC").replace("", None)
+
+
+def are_plainly_tidy(cells: pl.Series) -> bool:
+    """True of most ids, and several times quicker to see than tidying them."""
+    return not cells.str.contains(r"[^!-~]").any() and cells.str.len_bytes().min() != 0
 
 
 def keys(labels: pl.Series) -> pl.Series:
@@ -78,7 +86,7 @@ def _language_named(name: str) -> str | None:
     # A name such as Hinglish stands for another script, which a study will want to keep apart.
     if found.language is None or found.script == "Latn":
         return None
-    if key(name) in (key(_english_name(found.language)), key(langcodes.get(found.language).autonym())):
+    if find(name, [_english_name(found.language), langcodes.get(found.language).autonym()]):
         return found.language
     # The library also accepts a name followed by anything, which would turn Hindi-English into Hindi.
     whole, cut = (name_to_code("language", text, "en") for text in (name, name[:-1]))

@@ -9,10 +9,10 @@ from voicerank.analytics.votes import Votes, votes_from_frame
 from voicerank.errors import NoData, VoicerankError, unknown
 from voicerank.warehouse import labels
 from voicerank.warehouse.console import Limits, run_query
-from voicerank.warehouse.importing.interpret import Interpreter, untallied
+from voicerank.warehouse.importing.interpret import read_whole
 from voicerank.warehouse.importing.layout import NotRecognised, recognise
 from voicerank.warehouse.importing.options import MOST_SYSTEMS, Options
-from voicerank.warehouse.importing.table import BATCH_ROWS, from_frame
+from voicerank.warehouse.importing.table import from_frame
 from voicerank.warehouse.kinds.fields import UNPOOLED
 from voicerank.warehouse.rows import MOST_PARTS
 from voicerank.warehouse.slices import MISSING
@@ -59,17 +59,7 @@ def _as_votes(result: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:
     wanted = {*_USED, *UNPOOLED, *by, *layout.form.needs, *(field.name for field in layout.form.helpers), "count"}
     wanted |= set() if "sentence" in layout.columns else {"text"}
     layout = replace(layout, columns={name: column for name, column in layout.columns.items() if name in wanted})
-    interpreter = Interpreter(layout, options)
-    frames: list[pl.DataFrame] = []
-    for text, _ in table.batches(BATCH_ROWS):
-        batch = interpreter.interpret(text)
-        for line, column, value, problem in batch.problems.head(1).iter_rows():
-            raise VoicerankError(
-                f'{_NAME}, row {line}, column "{column}", value "{value}": {problem.partition(". ")[0]}.'
-            )
-        frames += untallied(batch.rows, sum(map(len, frames)), _NAME)
-    frame = pl.concat(frames).with_columns(pl.col("outcome").cast(pl.String)) if frames else pl.DataFrame()
-    if frames:
+    if (frame := read_whole(layout, options)).height:
         frame = frame.filter(pl.col("outcome").is_not_null(), pl.col("system_a") != pl.col("system_b"))
     if frame.is_empty():
         raise NoData("The query returns no votes that count.")

@@ -6,7 +6,7 @@ import os
 import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib.util import find_spec
 from pathlib import Path
@@ -137,16 +137,15 @@ class MeasureClipQuestions(StudyBase):
 
     def _store_scores(self, batch: Sequence[tuple[Job, Scored]], source: str) -> None:
         from voicerank.measuring import as_rows
-        from voicerank.warehouse.importing.layout import recognise
-        from voicerank.warehouse.importing.load import load
+        from voicerank.warehouse.importing.load import append
         from voicerank.warehouse.importing.options import Options
         from voicerank.warehouse.importing.table import from_frame
 
         if batch:
-            table = replace(from_frame(as_rows(batch), source), continues=True)
+            table = from_frame(as_rows(batch), source)
             options = Options(kind="measures", columns={"listener": ""}, keep_duplicates=True)
             with self._workspace.writing() as connection:
-                load(connection, recognise(table, options), options)
+                append(connection, table, options)
 
     def _scores_of(self, jobs: Sequence[Job]) -> pl.DataFrame:
         """What earlier runs found for these clips as wholes. `job` is the clip's place in `jobs`."""

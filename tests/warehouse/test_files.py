@@ -10,6 +10,7 @@ import pytest
 import xlsxwriter
 from support import stored, votes_of
 
+import voicerank
 from voicerank import VoicerankError
 from voicerank.warehouse import labels
 from voicerank.warehouse.importing import cells, delimited, files, load, staging
@@ -116,7 +117,7 @@ def test_a_file_past_the_size_limit_is_refused(study, file, monkeypatch):
 def test_batches_lose_no_row_and_keep_line_numbers(study, file, monkeypatch):
     monkeypatch.setattr(delimited, "_BLOCK_BYTES", 2_000)
     monkeypatch.setattr(load, "BATCH_ROWS", 600)
-    monkeypatch.setattr(staging, "_MOST_HELD_BYTES", 200_000)
+    monkeypatch.setattr(staging, "ROW_GROUP", 70)
     lines = [f"X,Y,{'?' if n % 500 == 7 else 'a'},r{n}{'' if n % 3 else ',note'}" for n in range(2_000)]
     summary = study.load(file("\n".join(["Title", f"{HEADER},rater,comment", *lines])), skip_invalid=True)
     assert (summary.read, summary.added, summary.rejected) == (2_000, 1_996, 4)
@@ -124,6 +125,31 @@ def test_batches_lose_no_row_and_keep_line_numbers(study, file, monkeypatch):
     rejects = study.rejects(1).table
     assert rejects["line"].to_list() == [10, 510, 1_010, 1_510]
     assert json.loads(rejects["cells"][0])["rater"] == "r7"
+
+
+@pytest.mark.parametrize("earlier", [0, 1])
+def test_many_batches_store_what_one_does(study, tmp_path, monkeypatch, earlier):
+    """Names, spellings and columns that first appear in a late batch, after earlier ones were stored."""
+    number = pl.int_range(3_000, eager=True)
+    votes = pl.DataFrame({"n": number}).select(
+        system_a="S" + (pl.col("n") // 400).cast(pl.String),
+        system_b=pl.when(pl.col("n") % 97 == 0).then(pl.lit(" s0")).otherwise(pl.lit("Base")),
+        outcome=pl.Series(["a", "B", "", "draw"]).gather(number % 4),
+        rater="r" + (pl.col("n") % 1_700).cast(pl.String),
+        domain=pl.when(pl.col("n") > 2_500).then(pl.Series(["News", "news ", "News"]).gather(number % 3)),
+        batch=pl.when(pl.col("n") > 2_900).then(pl.lit("late")),
+    )
+    whole = voicerank.open(tmp_path / "whole")
+    for each in (whole, study) * earlier:
+        each.load(votes_of(("X", "Y", "a", 1)))
+    expected = whole.load(votes)
+    monkeypatch.setattr(load, "BATCH_ROWS", 300)
+    monkeypatch.setattr(staging, "ROW_GROUP", 70)
+    assert study.load(votes).table.equals(expected.table)
+    assert (expected.added, expected.excluded) == (2_246, 754)
+    for view in ("votes", "excluded_votes"):
+        assert stored(study, f"from {view} order by all") == stored(whole, f"from {view} order by all")
+    assert study.values("domain") == ["News", "(none)"]
 
 
 @pytest.mark.parametrize(

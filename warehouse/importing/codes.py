@@ -7,7 +7,7 @@ from voicerank.errors import VoicerankError
 from voicerank.sql import identifier
 from voicerank.warehouse import labels
 from voicerank.warehouse.catalog import Catalog
-from voicerank.warehouse.importing.distinct import by_distinct
+from voicerank.warehouse.importing.distinct import by_distinct, commonest_first, plain
 from voicerank.warehouse.importing.layout import Layout
 from voicerank.warehouse.importing.options import MOST_SYSTEMS
 from voicerank.warehouse.kinds import KINDS
@@ -31,26 +31,25 @@ class Coder:
             if field.type in ("label", "language", "kept"):
                 rows = rows.with_columns(self._respelled(rows[field.name], field.type == "kept"))
         if systems := [field.name for field in fields if field.type == "system"]:
-            codes = by_distinct(
-                pl.concat([rows[name] for name in systems]), self._system_codes, commonest_first=True
-            ).cast(pl.Int16)
-            for place, name in enumerate(systems):
-                given = codes.slice(place * rows.height, rows.height)
+            names = commonest_first(*rows[systems])
+            codes = self._system_codes(names).cast(pl.Int16)
+            for name in systems:
+                given = by_distinct(rows[name], lambda found: found.replace_strict(names, codes, return_dtype=pl.Int16))
                 rows = rows.with_columns(given.alias(f"{name}_given"), self._merged(given).alias(f"{name}_code"))
         for field in fields:
             if field.dictionary and field.type != "system":
                 rows = rows.with_columns(self._codes(field.dictionary, rows, field.name).alias(field.column))
-        return rows.drop(field.name for field in fields if field.dictionary)
+        rows = rows.drop(field.name for field in fields if field.dictionary)
+        # Each batch has Enums of its own, which would not join up with the next one's. Only outcomes share one.
+        return rows.with_columns(plain(rows.drop(field.name for field in fields if field.type == "outcome")))
 
     def _respelled(self, cells: pl.Series, only_if_few: bool) -> pl.Series:
-        def respell(distinct: pl.Series) -> pl.Series:
-            if only_if_few and len(distinct) > _MOST_LABELS:
-                return distinct
-            known = self._known_spellings(cells.name)
-            pairs = zip(labels.keys(distinct), distinct, strict=True)
-            return pl.Series([known.setdefault(key, label) for key, label in pairs], dtype=pl.String)
-
-        return by_distinct(cells, respell, commonest_first=True)
+        found = commonest_first(cells)
+        if only_if_few and len(found) > _MOST_LABELS:
+            return cells
+        known = self._known_spellings(cells.name)
+        spelled = [known.setdefault(key, label) for key, label in zip(labels.keys(found), found, strict=True)]
+        return by_distinct(cells, lambda distinct: distinct.replace(found, spelled), stays_compact=True)
 
     def _known_spellings(self, name: str) -> dict[str, str]:
         if name not in self._spellings:
@@ -79,7 +78,7 @@ class Coder:
 
     def _codes(self, dictionary: str, rows: pl.DataFrame, name: str) -> pl.Series:
         scoped = dictionary in _WITHIN_TEST and "test" in rows.columns
-        keys = rows.select(_key(pl.col("test"), pl.col(name))).to_series() if scoped else rows[name]
+        keys = plain(rows["test", name]).select(_key("test", name)).to_series() if scoped else rows[name]
 
         def look_up(distinct: pl.Series) -> pl.Series:
             entries = pl.DataFrame({"key": distinct, "test": None, "name": distinct})
@@ -94,7 +93,7 @@ class Coder:
     def _dictionary(self, dictionary: str) -> pl.DataFrame:
         if dictionary not in self._dictionaries:
             held = self._connection.sql(f"select code, test, name from store.{dictionary}_names").pl()
-            key = labels.keys(held["name"]) if dictionary == "system" else _key(pl.col("test"), pl.col("name"))
+            key = labels.keys(held["name"]) if dictionary == "system" else _key("test", "name")
             self._dictionaries[dictionary] = held.select("code", key=key)
         return self._dictionaries[dictionary]
 
@@ -113,5 +112,5 @@ class Coder:
         return entries.join(known, "key", how="left", maintain_order="left")["code"]
 
 
-def _key(test: pl.Expr, name: pl.Expr) -> pl.Expr:
-    return pl.coalesce(test + _JOINER + name, name)
+def _key(test: str, name: str) -> pl.Expr:
+    return pl.coalesce(pl.col(test) + _JOINER + pl.col(name), name)

@@ -29,7 +29,9 @@ class DateReader:
 
     def read(self, cells: pl.Series) -> pl.Series:
         """Null where a cell is not a date."""
-        moments = _none(cells)
+        moments = _strptime(cells, _likeliest(cells)[0])
+        if moments.null_count() > cells.null_count():
+            cells = cells.str.strip_chars().replace("", None)
         for parse in (_first_iso, _numbers, self._reordered, _in_words):
             if not (pending := (moments.is_null() & cells.is_not_null()).arg_true()).len():
                 break
@@ -66,16 +68,22 @@ def _first_iso(cells: pl.Series) -> pl.Series:
 
 def _iso(cells: pl.Series) -> pl.Series:
     spaced, moments = cells.str.replace("T", " ", literal=True), _none(cells)
-    # Each format costs a pass, so the one that reads the first cell goes first.
-    for pattern in sorted(_ISO, key=lambda pattern: _strptime(spaced.head(1), pattern).null_count()):
+    for pattern in _likeliest(spaced):
         if moments.null_count() > spaced.null_count():
             moments = moments.fill_null(_strptime(spaced, pattern))
     return moments
 
 
+def _likeliest(cells: pl.Series) -> list[str]:
+    """Each format costs a pass, so the one that reads the first cell goes first."""
+    best = next((pattern for pattern in _ISO if _strptime(cells.head(1), pattern).count()), None)
+    return sorted(_ISO, key=lambda pattern: pattern != best)
+
+
 def _strptime(cells: pl.Series, pattern: str) -> pl.Series:
     moments = cells.str.to_datetime(pattern, time_unit="us", strict=False, cache=False).dt.replace_time_zone(None)
-    return moments.set(~moments.is_between(datetime(1900, 1, 1), datetime(2200, 1, 1)).fill_null(True), None)
+    implausible = ~moments.is_between(datetime(1900, 1, 1), datetime(2200, 1, 1)).fill_null(True)
+    return moments.set(implausible, None) if implausible.any() else moments
 
 
 def _numbers(cells: pl.Series) -> pl.Series:

@@ -51,6 +51,14 @@ def _parse(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
+def _breaks(frame: pl.DataFrame, blocks: list[pa.RecordBatch]) -> pl.Series:
+    """Most files have none, which a look at the blocks' bytes shows ten times sooner than one at each cell."""
+    cells = (column.buffers()[2] for block in blocks for column in block.columns)
+    if OVERFLOW not in frame.columns and not any(b"\n" in text.to_pybytes() for text in cells):
+        return pl.Series(dtype=pl.UInt32)
+    return frame.select(pl.sum_horizontal(pl.exclude(LINE).str.count_matches("\n", literal=True))).to_series()
+
+
 @dataclass(frozen=True)
 class _File:
     path: Path
@@ -61,19 +69,17 @@ class _File:
 
     def batches(self, rows: int) -> Iterator[Batch]:
         extra_lines, quotes_checked = 0, False
-        for frame, done in self._records(rows):
-            breaks = frame.select(pl.sum_horizontal(pl.exclude(LINE).str.count_matches("\n", literal=True)))
-            if total := int(breaks.to_series().sum()):
+        for frame, breaks, done in self._records(rows):
+            if total := int(breaks.sum()):
                 if not quotes_checked and rows > SAMPLE_ROWS:
                     self._check_quotes()
                     quotes_checked = True
-                before = breaks.to_series().cum_sum() - breaks.to_series()
-                frame = frame.with_columns(pl.col(LINE) + before)
+                frame = frame.with_columns(pl.col(LINE) + breaks.cum_sum() - breaks)
             yield frame.with_columns(pl.col(LINE) + self.lines_before + extra_lines), done
             extra_lines += total
 
-    def _records(self, rows: int) -> Iterator[Batch]:
-        """Batches whose `LINE` counts records. Rows with too few or too many cells are put back in place."""
+    def _records(self, rows: int) -> Iterator[tuple[pl.DataFrame, pl.Series, float]]:
+        """Batches whose `LINE` counts records, the line breaks within each record, and the share done."""
         uneven: dict[int, str] = {}
 
         def set_aside(row: arrow_csv.InvalidRow) -> str:
@@ -88,9 +94,10 @@ class _File:
             bytes_read += block.nbytes - 3 * block.num_rows * block.num_columns
             if sum(map(len, blocks)) >= rows or len(blocks) * _BLOCK_BYTES >= _BATCH_BYTES:
                 frame = self._merge(blocks, uneven, read, last=False)
+                yield frame, _breaks(frame, blocks), min(1, bytes_read / size)
                 read, blocks = read + frame.height, []
-                yield frame, min(1, bytes_read / size)
-        yield self._merge(blocks, uneven, read, last=True), 1.0
+        frame = self._merge(blocks, uneven, read, last=True)
+        yield frame, _breaks(frame, blocks), 1.0
 
     def _blocks(self, set_aside: Callable[[Any], str]) -> Iterator[pa.RecordBatch]:
         reading = arrow_csv.ReadOptions(
@@ -118,6 +125,7 @@ class _File:
                 ) from error
 
     def _merge(self, blocks: list[pa.RecordBatch], uneven: dict[int, str], read: int, last: bool) -> pl.DataFrame:
+        """Rows with too few or too many cells are put back in place."""
         schema = dict.fromkeys(self.columns, pl.String)
         frame = pl.DataFrame(pa.Table.from_batches(blocks)) if blocks else pl.DataFrame(schema=schema)
         numbers: list[int] = []

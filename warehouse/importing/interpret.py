@@ -12,7 +12,8 @@ from voicerank.errors import VoicerankError
 from voicerank.warehouse import labels
 from voicerank.warehouse.importing import cells, outcomes
 from voicerank.warehouse.importing.dates import DateReader
-from voicerank.warehouse.importing.distinct import Convert, by_distinct, conversions
+from voicerank.warehouse.importing.distinct import by_distinct, compact, plain
+from voicerank.warehouse.importing.filler import without_filler
 from voicerank.warehouse.importing.layout import Layout
 from voicerank.warehouse.importing.options import MOST_CELL_BYTES, MOST_ROWS, Options
 from voicerank.warehouse.importing.table import BATCH_ROWS, OVERFLOW
@@ -30,7 +31,7 @@ class Interpreted:
     text: pl.DataFrame
     """The rows as the file has them."""
     rows: pl.DataFrame
-    """The good rows, by field, with `LINE`."""
+    """The good rows, by field, with `LINE`. Columns of names are compact."""
     problems: pl.DataFrame
     """The first problem of each bad line."""
 
@@ -46,10 +47,11 @@ class Interpreter:
 
     def interpret(self, batch: pl.DataFrame) -> Interpreted:
         layout = self._layout
-        text = _without_filler(batch, layout)
+        text = without_filler(batch, layout)
         named = self._by_field(text)
         names = [name for name in named.columns if name != LINE]
-        with ThreadPoolExecutor() as pool:
+        with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
+            named = named.with_columns(pool.map(lambda name: self._checked_for_size(named, name), names))
             read = dict(zip(names, pool.map(lambda name: self._read(named, name), names), strict=True))
         rows = pl.DataFrame([named[LINE], *(column for values, _ in read.values() for column in values)])
         problems = [_overflow(text), *(found for _, found in read.values())]
@@ -62,7 +64,7 @@ class Interpreter:
         ]
         for name, is_bad, problem in checks:
             if {name, *is_bad.meta.root_names()} <= set(rows.columns):
-                problems.append(self._problems(named, name, rows.select(is_bad).to_series(), problem))
+                problems.append(self._problems(named, name, _marked(rows, is_bad), problem))
         found = pl.concat(problems).unique(LINE, keep="first", maintain_order=True).sort(LINE)
         good = rows.filter(~pl.col(LINE).is_in(found[LINE].implode())) if found.height else rows
         return Interpreted(text, self._completed(good), found)
@@ -77,14 +79,18 @@ class Interpreter:
         )
         return layout.form.rewrite(named) if layout.form.rewrite else named
 
-    def _read(self, named: pl.DataFrame, name: str) -> tuple[list[pl.Series], pl.DataFrame]:
-        field, given = self._layout.fields[name], named[name]
+    def _checked_for_size(self, named: pl.DataFrame, name: str) -> pl.Series:
+        given = named[name]
         if (given.str.len_bytes() > MOST_CELL_BYTES).any():
             line = named.filter(given.str.len_bytes() > MOST_CELL_BYTES)[LINE][0]
             raise VoicerankError(
                 f"{self._layout.table.name}, {self._layout.table.unit} {line}: the cell in column "
                 f'"{self._column(name)}" is beyond the limit of {MOST_CELL_BYTES:,} bytes.'
             )
+        return compact(given)
+
+    def _read(self, named: pl.DataFrame, name: str) -> tuple[list[pl.Series], pl.DataFrame]:
+        field, given = self._layout.fields[name], named[name]
         if field.type == "outcome":
             meaning = self._outcomes.read(given, named["system_a"], named["system_b"])
             contested = (meaning == outcomes.BY_NAME).fill_null(False)
@@ -92,16 +98,24 @@ class Interpreter:
                 self._problems(named, name, bad, partial(outcomes.problem_with, contested=flag))
                 for bad, flag in ((meaning.is_null(), False), (contested, True))
             )
-            return [meaning.cast(pl.Enum(OUTCOMES), strict=False).alias(name)], found
-        converts: dict[str, Convert] = {name: partial(self._convert, field)}
+            return [by_distinct(meaning, lambda found: found.cast(pl.Enum(OUTCOMES), strict=False)).alias(name)], found
+        columns = [self._values(field, given)]
         if field.type == "language" and "language_tag" not in named.columns:
-            converts["language_tag"] = lambda distinct: cells.languages(_stated(distinct), 1)
-        columns = list(map(pl.Series.alias, conversions(given, list(converts.values())), converts))
+            tags = by_distinct(given, lambda distinct: cells.languages(_stated(distinct), 1), stays_compact=True)
+            columns.append(tags.alias("language_tag"))
         found = pl.DataFrame(schema=PROBLEM)
         if field.type in ("number", "flag", "time", "choice") and columns[0].null_count() > given.null_count():
             bad = columns[0].is_null() & by_distinct(given, partial(self._answered, field)).is_not_null()
             found = self._problems(named, name, bad, lambda cell: cells.expected(field, cell))
         return columns, found
+
+    def _values(self, field: Field, given: pl.Series) -> pl.Series:
+        # Where values hardly repeat, finding the distinct ones takes longer than these two do.
+        if given.dtype == pl.String and field.type == "time":
+            return self._convert(field, given).alias(given.name)
+        if given.dtype == pl.String and field.type == "id" and labels.are_plainly_tidy(given):
+            return given
+        return by_distinct(given, partial(self._convert, field), stays_compact=True)
 
     def _answered(self, field: Field, distinct: pl.Series) -> pl.Series:
         return _stated(self._as_explained(field, distinct))
@@ -121,7 +135,7 @@ class Interpreter:
             case "flag":
                 return cells.flags(_stated(distinct))
             case "time":
-                return self._dates.read(distinct.str.strip_chars().replace("", None))
+                return self._dates.read(distinct)
             case "language":
                 return cells.languages(_stated(distinct), 0)
         return cells.choices(field, labels.tidy(distinct)) if field.choices else labels.tidy(distinct)
@@ -130,12 +144,11 @@ class Interpreter:
         """With defaults filled in, and the text standing in for a missing sentence id."""
         for field in self._layout.kind.fields:
             if field.default is not None:
-                given = pl.col(field.name) if field.name in rows.columns else pl.lit(None, pl.String)
-                rows = rows.with_columns(given.fill_null(field.default).alias(field.name))
+                given = pl.col(field.name) if field.name in rows.columns else pl.lit(None)
+                rows = rows.with_columns(given.cast(pl.String).fill_null(field.default).alias(field.name))
         if "text" in rows.columns and "sentence" in self._layout.kind.by_name:
-            rows = rows.with_columns(
-                sentence=pl.coalesce(name for name in ("sentence", "text") if name in rows.columns)
-            )
+            named = [pl.col(name).cast(pl.String) for name in ("sentence", "text") if name in rows.columns]
+            rows = rows.with_columns(sentence=pl.coalesce(named))
         return rows
 
     def _column(self, name: str) -> str:
@@ -146,7 +159,7 @@ class Interpreter:
     ) -> pl.DataFrame:
         if not bad.any():
             return pl.DataFrame(schema=PROBLEM)
-        rows = named.filter(bad)
+        rows = plain(named.filter(bad))
         values = rows.get_column(name, default=pl.Series([""] * rows.height)).fill_null("").str.strip_chars()
         if not isinstance(problem, str):
             texts = by_distinct(values, lambda distinct: pl.Series([problem(cell) for cell in distinct]))
@@ -178,10 +191,25 @@ def untallied(rows: pl.DataFrame, rows_before: int, name: str) -> Iterator[pl.Da
         yield rows[ends.search_sorted(votes, side="right")]
 
 
+def read_whole(layout: Layout, options: Options) -> pl.DataFrame:
+    """Every row of a table that is used without being stored. A row that cannot be read is an error."""
+    table, interpreter, frames = layout.table, Interpreter(layout, options), list[pl.DataFrame]()
+    for text, _ in table.batches(BATCH_ROWS):
+        batch = interpreter.interpret(text)
+        for line, column, value, problem in batch.problems.head(1).iter_rows():
+            raise VoicerankError(f"{table.place(line, column, value)}: {problem.partition('. ')[0]}.")
+        frames += map(plain, untallied(batch.rows, sum(map(len, frames)), table.name))
+    return pl.concat(frames) if frames else pl.DataFrame()
+
+
+def _marked(rows: pl.DataFrame, is_bad: pl.Expr) -> pl.Series:
+    return plain(rows.select(*dict.fromkeys(is_bad.meta.root_names()))).select(is_bad).to_series()
+
+
 def _stated(distinct: pl.Series) -> pl.Series:
     """Tidy, with the usual ways of writing "not available" as null."""
     tidy = labels.tidy(distinct)
-    return tidy.set(tidy.str.to_lowercase().is_in([*outcomes.NOT_AVAILABLE, "-"]).fill_null(False), None)
+    return tidy.set(tidy.str.to_lowercase().is_in(labels.NOT_STATED).fill_null(False), None)
 
 
 def _overflow(text: pl.DataFrame) -> pl.DataFrame:
@@ -191,27 +219,3 @@ def _overflow(text: pl.DataFrame) -> pl.DataFrame:
     return text.filter(pl.col(OVERFLOW).is_not_null()).select(
         LINE, column_name=pl.lit("(beyond the header)"), value=OVERFLOW, problem=pl.lit(problem)
     )
-
-
-def _without_filler(batch: pl.DataFrame, layout: Layout) -> pl.DataFrame:
-    """Drop blank rows, repeats of the header, and the two rows of descriptions under a Qualtrics header."""
-    if batch.height > 1 and str(batch[1, 0]).startswith('{"ImportId"'):
-        batch = batch.slice(2)
-    columns = [column for column in batch.columns if column != LINE]
-    # Only rows in which one cell is blank or spells its header can be filler, which spares a look at the rest.
-    needed = [layout.columns[name] for name in layout.form.needs if layout.columns.get(name) in columns]
-    probe = (needed or columns)[-1]
-    distinct = batch[probe].unique()
-    first = batch[probe].is_in(distinct.filter(_is_filler(distinct, probe)).implode()).fill_null(True)
-    if not first.any():
-        return batch
-    suspects = batch.filter(first)
-    blank = suspects.select(pl.all_horizontal(labels.tidy(suspects[column]).is_null() for column in columns))
-    is_header = [_is_filler(suspects[c], c) & labels.tidy(suspects[c]).is_not_null() for c in needed]
-    filler = blank.to_series() | (pl.select(pl.all_horizontal(is_header)).to_series() if len(needed) > 1 else False)
-    return batch.filter(~pl.col(LINE).is_in(suspects.filter(filler)[LINE].implode()))
-
-
-def _is_filler(cells: pl.Series, column: str) -> pl.Series:
-    letters = labels.keys(cells).str.replace_all("[[:punct:] ]", "")
-    return (letters == "") | (letters == column.replace("_", ""))

@@ -7,12 +7,12 @@ import polars as pl
 from voicerank.analytics.votes import OUTCOMES
 from voicerank.errors import VoicerankError
 from voicerank.warehouse import labels
-from voicerank.warehouse.importing.distinct import by_distinct
+from voicerank.warehouse.importing.distinct import by_distinct, distinct_of
 from voicerank.warehouse.kinds.fields import certain
 
 BLANK, BY_NAME = "blank", "name"
 MEANINGS = (*OUTCOMES, BLANK, BY_NAME)
-NOT_AVAILABLE = ("na", "n/a", "#n/a", "null", "nan")
+_MEANING = pl.Enum(MEANINGS)
 ACCEPTED = "a, b, both_good, both_bad, tie or the name of one of the two systems"
 
 
@@ -53,7 +53,7 @@ def word_meanings(cells: pl.Series) -> pl.Series:
     """The meaning of each side word, tie word and way of writing "no answer"; null for anything else."""
     keys = labels.keys(cells)
     words = keys.str.replace_all(r"[\s_\-().!]", "").replace_strict(_MEANING_OF_WORD, default=None)
-    return words.cast(pl.String).set(keys.is_in(["", *NOT_AVAILABLE]).fill_null(False), BLANK)
+    return words.cast(pl.String).set(keys.is_in(labels.NOT_AVAILABLE).fill_null(False), BLANK)
 
 
 def could_be_outcomes(cells: pl.Series) -> bool:
@@ -74,11 +74,9 @@ class OutcomeReader:
 
     def read(self, cells: pl.Series, system_a: pl.Series, system_b: pl.Series) -> pl.Series:
         """One of `OUTCOMES` or `BLANK` for each cell; `BY_NAME` if it could be a side or a name; else null."""
-        distinct = cells.drop_nulls().unique()
-        systems = labels.keys(pl.concat([system_a.unique(), system_b.unique()]))
-        plain = by_distinct(cells, lambda found: self._stated(found).fill_null(word_meanings(found)))
-        if not labels.keys(distinct).is_in(systems.implode()).any():
-            return plain.replace(BY_NAME, None).set(cells.is_null(), BLANK)
+        systems = labels.keys(pl.concat([distinct_of(system_a), distinct_of(system_b)]))
+        if not labels.keys(distinct_of(cells)).is_in(systems.implode()).any():
+            return by_distinct(cells, self._without_names).set(cells.is_null(), BLANK)
         said = by_distinct(cells, labels.keys)
         frame = pl.DataFrame(
             {
@@ -101,7 +99,10 @@ class OutcomeReader:
             .then(named)
             .otherwise(pl.coalesce(stated, pl.when(word != named).then(contested), named, word))
         )
-        return frame.select(meaning).to_series().set(cells.is_null(), BLANK)
+        return frame.select(meaning).to_series().cast(_MEANING).set(cells.is_null(), BLANK)
+
+    def _without_names(self, cells: pl.Series) -> pl.Series:
+        return self._stated(cells).fill_null(word_meanings(cells)).replace(BY_NAME, None).cast(_MEANING)
 
     def _stated(self, cells: pl.Series) -> pl.Series:
         return pl.Series([self._explained.get(key) for key in label_keys(cells)], dtype=pl.String)

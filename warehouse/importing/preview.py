@@ -6,6 +6,7 @@ import polars as pl
 
 from voicerank.errors import VoicerankError
 from voicerank.warehouse.importing import outcomes
+from voicerank.warehouse.importing.distinct import plain
 from voicerank.warehouse.importing.interpret import Interpreter
 from voicerank.warehouse.importing.layout import Layout, NotRecognised, recognise_file
 from voicerank.warehouse.importing.options import Options
@@ -75,8 +76,8 @@ def _preview(layout: Layout, options: Options) -> Preview:
         return replace(preview, error=str(error))
     return replace(
         preview,
-        labels=_labels(layout, read.text, read.rows, read.problems),
-        rows=read.rows.drop(LINE),
+        labels=_labels(layout, read.text, plain(read.rows), read.problems),
+        rows=plain(read.rows).drop(LINE),
         problems=read.problems.rename({LINE: table.unit}),
     )
 
@@ -90,7 +91,7 @@ def _labels(layout: Layout, text: pl.DataFrame, rows: pl.DataFrame, problems: pl
     if column not in text.columns:
         return {}
     said = text.select(LINE, label=pl.col(column).str.strip_chars()).filter(pl.col("label") != "")
-    meant = rows.select(LINE, pl.col("outcome").cast(pl.String).fill_null(outcomes.BLANK), "system_a", "system_b")
+    meant = rows.select(LINE, pl.col("outcome").fill_null(outcomes.BLANK), "system_a", "system_b")
     label = pl.col("label").str.to_lowercase()
     is_name = (label == pl.col("system_a").str.to_lowercase()) | (label == pl.col("system_b").str.to_lowercase())
     known = said.join(meant, LINE, maintain_order="left").filter(~is_name).select("label", "outcome")

@@ -23,6 +23,12 @@ _UNMATCHED_NEW = "row_id not in (select staged_id from matched)"
 _UNMATCHED_OLD = "row_id not in (select stored_id from matched)"
 
 
+def may_repeat(connection: DuckDBPyConnection, layout: Layout) -> bool:
+    """Whether any row could be one that is stored, or one that the same table has under the same id."""
+    [(has_rows,)] = connection.execute(f"select exists (from store.{layout.kind.name})").fetchall()
+    return has_rows or "vote_id" in (*layout.columns, *layout.constants)
+
+
 @dataclass(frozen=True)
 class Repeats:
     connection: DuckDBPyConnection
@@ -30,13 +36,14 @@ class Repeats:
     filled: frozenset[str]
     """The stored fields in which the staged rows hold a value."""
 
-    def are_possible(self) -> bool:
-        return "vote_id" in self.filled or self._any(f"from {self._table}")
+    def match(self) -> None:
+        if "vote_id" in self.filled:
+            self._drop_repeated_ids()
+            self._match_ids()
+        self._match_content()
 
-    def drop_repeated_ids(self) -> int:
-        """Of staged rows with one vote id, keep the last. Returns how many were dropped."""
-        if "vote_id" not in self.filled:
-            return 0
+    def _drop_repeated_ids(self) -> None:
+        """Of staged rows with one vote id, keep the last."""
         self.connection.execute("""
             create or replace temp table repeated as
             select test, vote_id, max(row_id) as last from staged
@@ -46,20 +53,16 @@ class Repeats:
             join repeated on repeated.vote_id = staged.vote_id and repeated.test is not distinct from staged.test
             where staged.row_id != last"""
         self._refuse_reused_ids(f"({earlier})", "staged")
-        [(dropped,)] = self.connection.execute(
-            f"delete from spilled where row_id in (select staged_id from ({earlier}))"
-        ).fetchall()
-        return int(dropped)
+        self.connection.execute(f"delete from staged where row_id in (select staged_id from ({earlier}))")
 
-    def match_ids(self) -> None:
-        if "vote_id" in self.filled:
-            self.connection.execute(f"""
-                insert into matched
-                select new.row_id, old.row_id from staged as new join {self._table} as old
-                    on new.vote_id = old.vote_id and new.test is not distinct from old.test""")
-            self._refuse_reused_ids("matched", self._table)
+    def _match_ids(self) -> None:
+        self.connection.execute(f"""
+            insert into matched
+            select new.row_id, old.row_id from staged as new join {self._table} as old
+                on new.vote_id = old.vote_id and new.test is not distinct from old.test""")
+        self._refuse_reused_ids("matched", self._table)
 
-    def match_content(self) -> None:
+    def _match_content(self) -> None:
         earlier = self.connection.execute(
             """select list(import_id), fields, set_fields, digest = ? and digest != '' as same_file
             from store.imports where kind = ? and undone_at is null and rows_read > 0

@@ -1,4 +1,6 @@
-"""The relation `staged`, in which an import's rows wait until it is known which of them are new."""
+"""Where an import's rows wait to be stored."""
+
+from collections.abc import Callable
 
 import polars as pl
 import pyarrow as pa
@@ -6,38 +8,38 @@ from duckdb import DuckDBPyConnection
 
 from voicerank.warehouse.kinds.fields import LINE
 
-_MOST_HELD_BYTES = 400_000_000
+ROW_GROUP = 122_880
+"""DuckDB's unit of storage. Its threads write whole ones side by side, and scans are slower over partly filled ones."""
+_GROUPS_AT_ONCE = 8
 
 
 class Staging:
-    """Rows stay in memory, where DuckDB can read them as they are, until there are too many."""
+    """Passes rows on as they arrive, so that memory does not grow with the file.
 
-    def __init__(self, connection: DuckDBPyConnection, kind: str) -> None:
-        self._connection, self._held = connection, list[pl.DataFrame]()
-        empty = f'select *, 0::bigint as "{LINE}" from store.{kind} limit 0'
-        connection.execute(f"drop view if exists staged; create or replace temp table spilled as {empty}")
+    If they go to `store`, it is called with the name of each lot. Otherwise they gather in the table `staged`,
+    where repeats can be looked for.
+    """
+
+    def __init__(self, connection: DuckDBPyConnection, kind: str, store: Callable[[str], None] | None) -> None:
+        self._connection, self._store, self._held = connection, store, pl.DataFrame()
+        empty = f'select * exclude (import_id, last_import_id), 0::bigint as "{LINE}" from store.{kind} limit 0'
+        connection.execute(f"create or replace temp table staged as {empty}")
 
     def add(self, rows: pl.DataFrame) -> None:
-        self._held.append(rows)
-        if sum(frame.estimated_size() + 16 * frame.height * frame.width for frame in self._held) > _MOST_HELD_BYTES:
-            self._spill()
+        self._held = pl.concat([self._held, rows], how="diagonal")
+        if self._held.height >= _GROUPS_AT_ONCE * ROW_GROUP:
+            self._pass_on(self._held.height // ROW_GROUP * ROW_GROUP)
 
-    def finish(self, searched: bool) -> None:
-        """Rows that will be `searched` for repeats all go into the table `spilled`, from which some can be deleted."""
-        if searched:
-            self._spill()
-        held = f" union all by name from {self._registered()}" if self._held else ""
-        self._connection.execute(f"create temp view staged as from spilled{held}")
+    def finish(self) -> None:
+        if self._held.height:
+            self._pass_on(self._held.height)
 
-    def _spill(self) -> None:
-        if self._held:
-            self._connection.execute(f"insert into spilled by name from {self._registered()}")
-            self._connection.unregister("held")
-            self._held = []
-
-    def _registered(self) -> str:
-        # In pieces of one row group, which DuckDB's threads write side by side.
-        pieces = pl.concat(self._held, how="diagonal").iter_slices(122_880)
+    def _pass_on(self, count: int) -> None:
+        pieces, self._held = self._held.head(count).iter_slices(ROW_GROUP), self._held.slice(count)
         tables = [piece.to_arrow(compat_level=pl.CompatLevel.newest()) for piece in pieces]
         self._connection.register("held", pa.concat_tables(tables))
-        return "held"
+        if self._store:
+            self._store("held")
+        else:
+            self._connection.execute("insert into staged by name from held")
+        self._connection.unregister("held")

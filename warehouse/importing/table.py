@@ -38,11 +38,15 @@ class Table:
     headers: Mapping[str, str] = field(default_factory=dict)
     """Each column with its header as written."""
     continues: bool = False
-    """Whether it adds to the earlier import of the same name, as a running listening test does."""
+    """Whether it adds to the earlier import of the same name."""
 
     @cached_property
     def sample(self) -> pl.DataFrame:
         return next(self.batches(SAMPLE_ROWS))[0].head(SAMPLE_ROWS)
+
+    def place(self, line: int, column: str, value: str) -> str:
+        """A cell, for a message."""
+        return f'{self.name}, {self.unit} {line}, column "{column}", value "{value[:80]}"'
 
 
 def is_private(column: str) -> bool:

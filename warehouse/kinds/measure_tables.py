@@ -10,6 +10,7 @@ from voicerank.analytics.measures import MEASURES
 from voicerank.errors import VoicerankError
 from voicerank.warehouse.kinds import fields
 from voicerank.warehouse.kinds.fields import LINE, Field, Source
+from voicerank.warehouse.labels import NOT_STATED
 
 CLIP = Field(
     "clip",
@@ -75,7 +76,7 @@ def _stacked(renamed: Mapping[str, str], frame: pl.DataFrame) -> pl.DataFrame:
     scores = [name for name in frame.columns if name in renamed or name in MEASURES or _OF_A_PROGRAM.fullmatch(name)]
     others = [name for name in frame.columns if name not in (*scores, "value")]
     stacked = frame.unpivot(scores, index=others, variable_name="measure", value_name="value")
-    taken = ~pl.col("value").str.strip_chars().str.to_lowercase().is_in(["", "-", "na", "n/a", "nan", "null"])
+    taken = ~pl.col("value").str.strip_chars().str.to_lowercase().is_in(NOT_STATED)
     return stacked.filter(taken).with_columns(pl.col("measure").replace(renamed)).sort(LINE, maintain_order=True)
 
 

@@ -9,6 +9,7 @@ import polars as pl
 from voicerank.analytics.votes import AXES
 from voicerank.warehouse.kinds.fields import LINE, Source, WideSheet
 from voicerank.warehouse.kinds.scales import without_wording
+from voicerank.warehouse.labels import NOT_STATED
 
 _AXIS = re.compile(
     rf"(\w+_)?({'|'.join(AXES)}|naturalness|quality|similarity|prosody|clarity|pleasantness|listening_effort|[nsq]mos)"
@@ -78,7 +79,7 @@ def _stacked(field: str, names: Mapping[str, str], frame: pl.DataFrame) -> pl.Da
 
 def _stated(cells: pl.Series) -> pl.Series:
     plain = cells.str.strip_chars().drop_nulls()
-    return plain.filter(~plain.str.to_lowercase().is_in(["", "-", "na", "n/a", "nan", "null"]))
+    return plain.filter(~plain.str.to_lowercase().is_in(NOT_STATED))
 
 
 def _holds_scores(cells: pl.Series) -> bool:
