@@ -10,6 +10,8 @@ from voicerank.analytics.graph import mutually_reachable
 from voicerank.analytics.votes import decisive, points
 
 _CELLS_PER_BATCH = 250_000
+_FEW_PER_CELL = 8
+"""Up to this, drawing the votes one by one is quicker than drawing each cell's count."""
 
 
 def resampled_strengths(tally: Floats, fitted: bradley_terry.Fit, resamples: int, seed: int) -> Floats:
@@ -48,7 +50,12 @@ def _draw(cells: Floats, size: int, generator: np.random.Generator) -> Floats:
     """Wins, losses and ties by resample and pair."""
     filled, total = np.flatnonzero(cells), round(cells.sum())
     drawn = np.zeros((size, cells.size))
-    drawn[:, filled] = generator.multinomial(total, cells.ravel()[filled] / total, size)
+    if total > _FEW_PER_CELL * len(filled):
+        drawn[:, filled] = generator.multinomial(total, cells.ravel()[filled] / total, size)
+    else:
+        votes = np.repeat(filled, cells.ravel()[filled].round().astype(np.intp))
+        for row in drawn:
+            row[:] = np.bincount(votes.take(generator.integers(0, total, total)), minlength=cells.size)
     return drawn.reshape(size, *cells.shape).swapaxes(0, 1)
 
 

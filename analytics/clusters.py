@@ -58,7 +58,8 @@ def cluster(scores: Scores, codes: Ints, own: Floats, counts: Floats) -> Cluster
     sizes = np.bincount(codes, minlength=2)
     unnamed, sizes[0] = sizes[0], 0
     named, alone, shared = int(np.count_nonzero(sizes)), np.zeros_like(own), scores
-    if unnamed or not _fits_densely(len(sizes), scores):
+    # A small slice of a large study uses few of its codes.
+    if unnamed or len(sizes) > len(codes) or not _fits_densely(len(sizes), scores):
         repeated = sizes > 1
         rows = np.flatnonzero(repeated.take(codes))
         shared, codes = scores.take(rows), (np.cumsum(repeated) - 1).take(codes.take(rows))
@@ -68,7 +69,7 @@ def cluster(scores: Scores, codes: Ints, own: Floats, counts: Floats) -> Cluster
     if (counts[counts > 0] >= MANY * int(sizes.max())).all():
         return Clustering(products, named, np.full(scores.size, np.inf))
     table = _table(shared, codes, None)
-    squares = (table * table).sum(axis=0) + counts - table.sum(axis=0)
+    squares = counts + np.ones(table.shape[0]) @ (table * table - table)
     return Clustering(products, named, counts**2 / np.maximum(squares, 1))
 
 

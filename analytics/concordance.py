@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 
-from voicerank.analytics.arrays import Bools, Floats
+from voicerank.analytics.arrays import Bools, Floats, Ints, crossed, numbered, sum_by
 from voicerank.analytics.votes import SCORE_OF_A, Votes
 
 _LEVEL = 1e-6
@@ -59,13 +58,20 @@ def ahead(rating: Floats) -> Bools:
 
 def matches(first: Votes, second: Votes | None = None) -> Matches | None:
     """Between two sets of votes over the same systems, or within one. None when no clips were judged twice."""
-    ours = _answers(first)
-    theirs = ours if second is None else _answers(second)
-    every = _couples(ours, theirs, [])
+    sets = [votes.take(votes.sentence > 0) for votes in (first, second) if votes is not None]
+    clips, rater, answer = (np.concatenate(columns) for columns in zip(*map(_answers, sets), strict=True))
+    clips, in_set = numbered(clips)[1], np.repeat(np.arange(len(sets)), list(map(len, sets)))
+
+    def couples(group: Ints, counted: Floats | None = None) -> Floats:
+        """By the first set's answer and the second's: the couples of votes within a group."""
+        cells = (group * len(sets) + in_set) * 3 + answer
+        counts = sum_by(cells, counted, (int(group.max(initial=0)) + 1) * len(sets) * 3).reshape(-1, len(sets), 3)
+        return counts[:, 0].T @ counts[:, -1]
+
+    table = couples(clips) - couples(crossed(clips, rater), 1.0 * (rater > 0))
     if second is None:
         # A vote that names no rater is still no second opinion on itself.
-        every -= np.diag(np.bincount(ours.filter(rater=0)["answer"], minlength=3))
-    table = every - _couples(ours.filter(pl.col("rater") > 0), theirs, ["rater"])
+        table -= np.diag(np.bincount(answer[rater == 0], minlength=3))
     if not (total := table.sum()):
         return None
     # Which system of a pair is called the first is arbitrary, so by chance each wins half the decisive votes.
@@ -74,23 +80,8 @@ def matches(first: Votes, second: Votes | None = None) -> Matches | None:
     return Matches(round(total / (2 if second is None else 1)), float(np.trace(table) / total), float(by_chance))
 
 
-def _answers(votes: Votes) -> pl.DataFrame:
-    """The answer is 0, 1 or 2: twice the score of the system with the lower code."""
-    score, size = 2 * SCORE_OF_A[votes.outcome], len(votes.systems)
+def _answers(votes: Votes) -> tuple[Ints, Ints, Ints]:
+    """Each vote's sentence and pair as one key, its rater, and twice the score of the system with the lower code."""
+    score, size = (2 * SCORE_OF_A).astype(np.intp).take(votes.outcome), len(votes.systems)
     pair = np.minimum(votes.a, votes.b).astype(np.int64) * size + np.maximum(votes.a, votes.b)
-    columns = {
-        "clips": votes.sentence.astype(np.int64) * size**2 + pair,
-        "rater": votes.rater.astype(np.int64),
-        "answer": np.where(votes.a < votes.b, score, 2 - score).astype(np.int64),
-    }
-    return pl.DataFrame(columns).filter(votes.sentence > 0)
-
-
-def _couples(ours: pl.DataFrame, theirs: pl.DataFrame, sharing: list[str]) -> Floats:
-    """By our answer and theirs, the couples of votes that share the clips and the `sharing` columns."""
-    keys = ["clips", *sharing]
-    left, right = (side.group_by(*keys, "answer").len() for side in (ours, theirs))
-    joined, table = left.join(right, on=keys), np.zeros((3, 3))
-    products = joined["len"].cast(pl.Float64) * joined["len_right"]
-    np.add.at(table, (joined["answer"].to_numpy(), joined["answer_right"].to_numpy()), products.to_numpy())
-    return table
+    return votes.sentence.astype(np.int64) * size**2 + pair, votes.rater, np.where(votes.a < votes.b, score, 2 - score)

@@ -8,7 +8,7 @@ everyone but this rater, and shrunk toward the board where those are few.
 import numpy as np
 
 from voicerank.analytics import bradley_terry
-from voicerank.analytics.arrays import Floats, Ints, sigmoid, sum_by
+from voicerank.analytics.arrays import Floats, Ints, crossed, numbered, sigmoid, sum_by
 from voicerank.analytics.votes import SCORE_OF_A, Votes, points
 
 _LANGUAGE_SD, _SENTENCE_SD = 0.6, 0.5
@@ -46,8 +46,8 @@ def _of_others(votes: Votes, group: Ints, residual: Floats, information: Floats)
     And k/(k − 1) for a group with k systems, since every residual is credited to two of them.
     """
     group, rater, size = np.tile(group, 2).astype(np.int64), np.tile(votes.rater, 2), len(votes.systems)
-    cells, cell = np.unique(group * size + np.concatenate([votes.a, votes.b]), return_inverse=True)
-    own = np.unique(cell * (int(rater.max()) + 1) + rater, return_inverse=True)[1]
-    surplus, known = (sum_by(cell, term, 0)[cell] - sum_by(own, term, 0)[own] for term in (residual, information))
+    cells, cell = numbered(group * size + np.concatenate([votes.a, votes.b]))
+    own = crossed(cell, rater)
+    surplus, known = (sum_by(cell, x, 0).take(cell) - sum_by(own, x, 0).take(own) for x in (residual, information))
     systems = sum_by(cells // size, None, 0)[group]
     return surplus, known, systems / (systems - 1)

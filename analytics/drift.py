@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from voicerank.analytics.arrays import Bools, Floats, Ints, sum_by
+from voicerank.analytics.arrays import Bools, Floats, Ints, crossed, sum_by
 from voicerank.analytics.mos import mean_scores
-from voicerank.analytics.ratings import USUAL_NOISE, Ratings, crossed
+from voicerank.analytics.ratings import USUAL_NOISE, Ratings
 from voicerank.analytics.shares import shares
 from voicerank.analytics.student import joint_level
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from voicerank.analytics.arrays import Bools, Floats, Ints, sum_by
+from voicerank.analytics.arrays import Bools, Floats, Ints, numbered, sum_by
 from voicerank.analytics.axes import GOOD
 from voicerank.analytics.votes import TIE, Votes
 
@@ -50,11 +50,11 @@ def collapse(votes: Votes, verdicts: Mapping[str, Ints]) -> Patterns:
     size = 1
     for verdict in verdicts.values():
         if size > _COUNTED_DIRECTLY:
-            code, size = _renumbered(code, size)
+            code, size = _renumbered(code)
         code *= len(_ANSWERS)
         code += _DIGIT.take(verdict, axis=1)
         size *= len(_ANSWERS)
-    code, size = _renumbered(code, size)
+    code, size = _renumbered(code)
     example = np.empty(size, dtype=np.intp)
     example[code.ravel()] = np.arange(code.size)
     side, vote = np.divmod(example, len(votes))
@@ -62,6 +62,6 @@ def collapse(votes: Votes, verdicts: Mapping[str, Ints]) -> Patterns:
     return Patterns(tuple(verdicts), answers, votes, 2 * code + _DIGIT.take(votes.outcome, axis=1))
 
 
-def _renumbered(code: Ints, size: int) -> tuple[Ints, int]:
-    occurs = np.bincount(code.ravel(), minlength=size) > 0
-    return (np.cumsum(occurs) - 1).take(code), int(occurs.sum())
+def _renumbered(code: Ints) -> tuple[Ints, int]:
+    distinct, place = numbered(code.ravel())
+    return place.reshape(code.shape), len(distinct)

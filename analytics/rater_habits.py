@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from voicerank.analytics.arrays import Bools, Floats, Ints, sigmoid, sum_by
+from voicerank.analytics.arrays import Bools, Floats, Ints, numbered, sigmoid, sum_by
 from voicerank.analytics.consensus import expected_scores, say_of_raters
 from voicerank.analytics.student import normal_multiplier
 from voicerank.analytics.votes import SCORE_OF_A, Votes
@@ -92,7 +92,7 @@ class _Panel:
     def cells(self) -> tuple[Ints, Ints, Ints]:
         """Each cell's rater and system, and the cell of each side of each vote."""
         size, rater = len(self.cast.systems), np.tile(self.cast.rater, 2).astype(np.int64)
-        keys, cell = np.unique(rater * size + np.concatenate([self.cast.a, self.cast.b]), return_inverse=True)
+        keys, cell = numbered(rater * size + np.concatenate([self.cast.a, self.cast.b]))
         return keys // size, keys % size, cell
 
     def total(self, values: Floats | Bools) -> Floats:

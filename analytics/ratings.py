@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from voicerank.analytics.arrays import Bools, Floats, Ints, sum_by
+from voicerank.analytics.arrays import Bools, Floats, Ints, numbered, sum_by
 from voicerank.analytics.clusters import Scores
 from voicerank.analytics.uncertainty import UNITS, Uncertainty, estimate
 
@@ -38,7 +38,7 @@ class Ratings:
 
     def take(self, rows: Bools | Ints) -> "Ratings":
         """Some of the scores, without the systems that are left with none."""
-        present, system = np.unique(self.system[rows], return_inverse=True)
+        present, system = numbered(self.system[rows])
         systems = tuple(self.systems[index] for index in present)
         rater, sentence = (_renumbered(codes[rows]) for codes in (self.rater, self.sentence))
         return Ratings(systems, system, self.score[rows], rater, sentence, self.scale)
@@ -57,9 +57,7 @@ class Ratings:
 
     def distinct(self, codes: Ints) -> Ints:
         """How many of these raters or sentences each system has."""
-        pairs = np.sort((codes.astype(np.int64) * len(self.systems) + self.system)[codes > 0])
-        # Several times faster than np.unique, which hashes.
-        pairs = pairs[np.diff(pairs, prepend=-1) > 0]
+        pairs = numbered((codes.astype(np.int64) * len(self.systems) + self.system)[codes > 0])[0]
         return np.bincount(pairs % len(self.systems), minlength=len(self.systems))
 
     def uncertainty(
@@ -76,13 +74,8 @@ class Ratings:
         )
 
 
-def crossed(first: Ints, second: Ints) -> Ints:
-    """A code from 0 for each pair of codes that occurs."""
-    return np.unique(first.astype(np.int64) * (int(second.max()) + 1) + second, return_inverse=True)[1]
-
-
 def _renumbered(codes: Ints) -> Ints:
     """Without gaps, so that work on a few rows does not grow with the raters of the whole study."""
-    found, position = np.unique(codes, return_inverse=True)
+    found, position = numbered(codes)
     renumbered: Ints = position + int(found[:1].any())
     return renumbered

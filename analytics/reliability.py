@@ -10,6 +10,7 @@ from voicerank.analytics.arrays import Floats, Ints
 from voicerank.analytics.concordance import spearman_by_row
 from voicerank.analytics.leaderboard import rank
 from voicerank.analytics.subsamples import Units, connected_subsets
+from voicerank.analytics.threads import room_for_threads
 
 TARGET = 0.95
 USUAL_DRAWS = 200
@@ -18,6 +19,7 @@ BAND = (0.025, 0.975)
 PULL = 0.02
 """The precision of a normal prior on each strength. It keeps a sweep finite and puts an unheard system mid-field."""
 _FEWEST_WIDTHS = 5
+_MANY_SYSTEMS = 50
 _CELLS_PER_BATCH = 2_000_000
 _CELLS_PER_SIZE = 250_000
 _VOTES_PER_SIZE = 400_000
@@ -53,9 +55,12 @@ def curve(units: Units, systems: int, draws: int | None, seed: int) -> Curve:
     """For connected votes. By default `USUAL_DRAWS` draws, or fewer for a board of dozens of systems."""
     generator = np.random.default_rng(seed)
     count = draws or int(np.clip(_CELLS_PER_SIZE // systems**2, FEWEST_DRAWS, USUAL_DRAWS))
-    sizes, subsets = sizes_up_to(units.count), connected_subsets(units.votes, systems, count, generator)
+    # Fewer votes than systems cannot connect them. Half and the whole are always drawn.
+    fewest = min(units.count * systems / len(units.votes), units.count // 2)
+    sizes = [size for size in sizes_up_to(units.count) if size >= fewest]
+    subsets = connected_subsets(units.votes, systems, count, generator)
     batch = max(1, _CELLS_PER_BATCH // max(units.count, len(units.votes.systems) ** 2))
-    with ThreadPoolExecutor(1) as pool:
+    with room_for_threads(), ThreadPoolExecutor(1) as pool:
         widths = pool.submit(_widths, units, sizes, subsets, draws, generator.spawn(1)[0])
         found = [_agreement(units, sizes, subsets[done : done + batch], generator) for done in range(0, count, batch)]
         rho, halves = np.concatenate(found, axis=2)
@@ -120,8 +125,9 @@ def _widths(
     for size in sizes:
         cost = _VOTES_PER_BOARD + len(units.votes) * size // units.count + 5 * subsets.shape[1] ** 2
         whole = size == units.count and subsets.shape[1] == len(units.votes.systems)
-        found = []
-        for systems in subsets[: 1 if whole else draws or max(_FEWEST_WIDTHS, _VOTES_PER_SIZE // cost)]:
+        # A width is already a mean over the systems, so a board of dozens needs fewer draws.
+        fewest, found = _FEWEST_WIDTHS if subsets.shape[1] < _MANY_SYSTEMS else 2, []
+        for systems in subsets[: 1 if whole else draws or max(fewest, _VOTES_PER_SIZE // cost)]:
             if len(votes := units.votes_of(generator.choice(units.count, size, replace=False), systems)):
                 low, high = rank(votes).interval
                 found.append((high - low).mean())

@@ -65,7 +65,7 @@ class Units:
         a, b = self.votes.a.astype(np.intp), self.votes.b.astype(np.intp)
         cells = np.tile(self.unit, 2), np.concatenate([a * size + b, b * size + a])
         table = csr_array((np.concatenate([score, 1 - score]), cells), shape=(self.count, size * size))
-        return table.toarray() if self.count * size * size <= _DENSE_CELLS else table
+        return table.toarray() if self.count * size * size <= _DENSE_CELLS + 4 * table.nnz else table
 
 
 def connected_subsets(votes: Votes, size: int, draws: int, generator: np.random.Generator) -> Ints:

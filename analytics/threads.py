@@ -10,7 +10,7 @@ THREADS_FROM = 300_000
 
 
 @contextmanager
-def room_for_threads(observations: int) -> Iterator[None]:
+def room_for_threads(observations: int = THREADS_FROM) -> Iterator[None]:
     """After each small product, OpenBLAS's threads spin for a while on the cores that the sums need."""
     if observations < THREADS_FROM:
         yield

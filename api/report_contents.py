@@ -49,11 +49,8 @@ def sections_of(study: Study, where: Slice, limits: Limits, grid: str | None) ->
 def _from_each_arena(study: Study, where: Slice, limits: Limits, grid: str | None) -> Iterator[Section]:
     """Arenas and kinds of judge are never pooled, so each gets sections of its own."""
     for standing in study.leaderboard(where=where).standings:
-        part = where
-        for field, value in standing.labels.items():
-            part = part.narrowed(field, value)
         named = ", ".join(f"{spoken(field)}: {value}" for field, value in standing.labels.items())
-        for section in _from_votes(study, part, limits, grid):
+        for section in _from_votes(study, where.within(standing.labels), limits, grid):
             yield replace(section, title=f"{section.title} ({named})") if named else section
 
 

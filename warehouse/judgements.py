@@ -14,11 +14,7 @@ _MOST_LISTED = 1_000
 
 def verdicts(rows: Rows, axes: Sequence[str]) -> tuple[Votes, dict[str, Ints]]:
     """The votes, and each axis's outcome in the same order, with a plain tie where it was not judged."""
-    stored = ", ".join(f"enum_code(t.{identifier(axis)}) as {identifier(axis)}" for axis in axes)
-    frame = rows.query(
-        f"select {stored} from rows join store.votes as t using (row_id) order by row_id",
-        ["row_id"],
-    )
+    frame = rows.fetch({axis: f"enum_code(t.{identifier(axis)})" for axis in axes})
     return rows.votes(), {axis: frame[axis].fill_null(TIE).to_numpy() for axis in axes}
 
 

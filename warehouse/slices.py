@@ -35,6 +35,10 @@ class Slice:
         """With `field` set to these values, in place of any that it had."""
         return replace(self, where=tuple((dict(self.where) | {field: values}).items()))
 
+    def within(self, labels: Mapping[str, str]) -> "Slice":
+        """Narrowed to one value of each of these fields."""
+        return replace(self, where=tuple((dict(self.where) | {field: (one,) for field, one in labels.items()}).items()))
+
     def without(self, field: str) -> "Slice":
         return replace(self, where=tuple(pair for pair in self.where if pair[0] != field))
 

@@ -13,7 +13,8 @@ from voicerank.errors import NoData, VoicerankError
 from voicerank.questions import board_wording
 from voicerank.questions.base import By, Filters, Part, StudyBase, nothing_in
 from voicerank.questions.parts import joint_headline, joint_notes, opened
-from voicerank.warehouse.rows import Rows, stored_field
+from voicerank.warehouse.rows import Rows
+from voicerank.warehouse.selecting import stored_field
 from voicerank.warehouse.slices import MISSING, Slice, Where
 from voicerank.wording import counted, listed
 
@@ -65,7 +66,7 @@ class AgreementQuestions(StudyBase):
         sets = str(own[0]), str(own[1])
         return Agreement(
             table=stacked((labels, _table(found)) for labels, found in parts),
-            headline=joint_headline([opened(_narrowed(rows, labels), _headline(found)) for labels, found in parts]),
+            headline=joint_headline([opened(rows.within(labels), _headline(found)) for labels, found in parts]),
             notes=(
                 f"The first set is “{sets[0]}” and the second “{sets[1]}”. A difference is the second minus the first, "
                 "and its interval allows for the number of systems.",
@@ -97,10 +98,6 @@ def _within(rows: Rows, chosen: Slice) -> Rows:
     where = dict(rows.slice.where) | dict(chosen.where)
     both = Slice.of(where, chosen.since or rows.slice.since, chosen.until or rows.slice.until)
     return Rows(rows.snapshot, rows.kind, both)
-
-
-def _narrowed(rows: Rows, labels: dict[str, str]) -> Rows:
-    return _within(rows, Slice.of(labels))
 
 
 def _matched(first: list[Part], second: list[Part]) -> list[tuple[dict[str, str], Rows, Rows]]:

@@ -9,7 +9,7 @@ from voicerank.answer import Answer
 from voicerank.errors import NoData
 from voicerank.questions.base import Filters, StudyBase
 from voicerank.warehouse import audio_folders, judgements
-from voicerank.warehouse.rows import stored_value
+from voicerank.warehouse.selecting import stored_value
 from voicerank.wording import counted
 
 _FIELDS = ("system_a", "system_b", "outcome", "rater", "text", "audio_a", "audio_b")

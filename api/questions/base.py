@@ -10,7 +10,8 @@ from voicerank.warehouse import labels
 from voicerank.warehouse.folding import fold_if_behind
 from voicerank.warehouse.kinds import KINDS
 from voicerank.warehouse.kinds.fields import UNPOOLED
-from voicerank.warehouse.rows import Rows, filter_fields, select_rows, stored_field
+from voicerank.warehouse.rows import Rows
+from voicerank.warehouse.selecting import filter_fields, select_rows, stored_field
 from voicerank.warehouse.slices import Moment, Slice, Where
 from voicerank.warehouse.snapshot import Snapshot
 from voicerank.warehouse.workspace import Workspace, default_folder

@@ -15,7 +15,8 @@ from voicerank.questions.base import By, Filters
 from voicerank.questions.compare import GAP_COLUMNS, CompareQuestions, Gaps, gap_row
 from voicerank.questions.parts import name_of, setting_of
 from voicerank.questions.vote_fields import rows_by_value
-from voicerank.warehouse.rows import MOST_PARTS, Rows, stored_field
+from voicerank.warehouse.rows import MOST_PARTS, Rows
+from voicerank.warehouse.selecting import stored_field
 from voicerank.wording import counted, listed, spoken, titled
 
 USUAL_SLICES = ("language", "domain", "input_type", "accent", "voice_gender")

@@ -72,7 +72,7 @@ class LongRecordingQuestions(StudyBase):
 
     def _segments(self, by: By, filters: Filters) -> tuple[Rows, list[tuple[dict[str, str], Segments]]]:
         rows = segments_of(self._rows("ratings", **filters))
-        if not rows.query("select count(*) from rows", []).item() and str(rows.slice):
+        if rows.is_empty and str(rows.slice):
             raise NoData(f"No ratings of segments match {rows.slice}. Change the filters.")
         return rows, [(named, _segments_in(part)) for named, part in self._parts(rows, by)]
 

@@ -13,7 +13,8 @@ from voicerank.answer import Answer, stacked
 from voicerank.errors import NoData
 from voicerank.questions.base import By, Filters, StudyBase
 from voicerank.questions.measure_wording import MACHINE, clock, fault_notes, named
-from voicerank.warehouse.rows import Rows, stored_value
+from voicerank.warehouse.rows import Rows
+from voicerank.warehouse.selecting import stored_value
 from voicerank.wording import counted, listed
 
 if TYPE_CHECKING:

@@ -17,7 +17,7 @@ from voicerank.questions.parts import opened
 from voicerank.questions.speed import SpeedQuestions
 from voicerank.warehouse.rows import Rows
 from voicerank.warehouse.slices import Slice
-from voicerank.wording import counted, listed
+from voicerank.wording import capitalised, counted, listed
 
 if TYPE_CHECKING:
     from voicerank.answer import Chart
@@ -81,7 +81,7 @@ class PriceQuestions(SpeedQuestions):
             raise NoData(NO_PRICES)
         kind = next((kind for kind in ("votes", "ratings", "speed", "sentences") if self.has(kind)), "votes")
         rows = self._rows(kind, **filters) if by or str(Slice.of(**filters)) or self.has(kind) else None
-        if rows and str(rows.slice) and not rows.query("select exists (from rows)", []).item():
+        if rows and str(rows.slice) and rows.is_empty:
             raise nothing_in(rows)
         # A price is the same in every arena, so only `by` splits the answer.
         parts: list[tuple[dict[str, str], Rows | None]] = [*self._parts(rows, by)] if rows and by else [({}, rows)]
@@ -91,7 +91,7 @@ class PriceQuestions(SpeedQuestions):
         said = _headline(together)
         return Prices(
             table=stacked(quoted if plans else tables),
-            headline=opened(rows, said) if rows else said[0].upper() + said[1:],
+            headline=opened(rows, said) if rows else capitalised(said),
             notes=tuple(price_notes(together)),
             is_simulated=self.simulated,
             parts=tuple(tables),

@@ -128,9 +128,7 @@ class ShortlistQuestions(PriceQuestions, LeaderboardQuestions):
         return Limits(max_price, min_speed, is_open, tuple(dict.fromkeys(providers)))
 
     def _offering(self, standing: Standing, rows: Rows, limits: Limits) -> Offering:
-        for field, value in standing.labels.items():
-            rows = rows.narrowed(field, value)
-        board = standing.board
+        rows, board = rows.within(standing.labels), standing.board
         offers = pl.DataFrame({"system": board.systems})
         prices = one_per_system(self._quoted(rows))
         speeds, notes = self._speeds(rows.slice, board.systems)

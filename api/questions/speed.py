@@ -64,7 +64,7 @@ class SpeedQuestions(StudyBase):
         labelled = [name for name in snapshot.catalog.filled("speed") if columns[name].field.type != "number"]
         shared = tuple((field, values) for field, values in chosen.where if field in labelled)
         rows = Rows(snapshot, "speed", replace(chosen, where=shared))
-        return rows if rows.query("select exists (from rows)", []).item() else None
+        return None if rows.is_empty else rows
 
 
 def timings_of(rows: Rows) -> pl.DataFrame:

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from voicerank.analytics.arrays import Ints
+from voicerank.analytics.votes import A_WINS, B_WINS
 from voicerank.warehouse.rows import Rows
 from voicerank.warehouse.slices import MISSING
 
@@ -27,9 +28,8 @@ def language_codes(rows: Rows, outcome: str = "outcome") -> Ints:
 
 def first_played(rows: Rows) -> Ints:
     """1 where side A was played first, −1 where side B was, and 0 where the source does not say."""
-    order = "case first_played when 'a' then 1 when 'b' then -1 else 0 end::tinyint"
-    found = rows.query(f"select {order} from rows order by row_id", ["first_played", "row_id"])
-    return found.to_series().to_numpy().astype(np.int8, copy=False)
+    order = f"case enum_code(t.first_played) when {A_WINS} then 1 when {B_WINS} then -1 else 0 end::tinyint"
+    return rows.fetch({"order": order}).to_series().to_numpy()
 
 
 def rows_by_value(column: pl.Series) -> dict[Any, Ints]:
