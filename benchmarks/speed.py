@@ -1,8 +1,11 @@
-"""A board with intervals, beside the fastest peer. Run: uv run python benchmarks/speed.py"""
+"""A board with intervals, beside the peers. Run: uv run python benchmarks/speed.py"""
 
+import json
 import shutil
+import sys
 from pathlib import Path
 
+import numpy as np
 from studies import header, row, run, scratch, seconds, votes_frame, write_csv
 
 import voicerank
@@ -12,38 +15,56 @@ SIZES = {
     "120,000 votes, 7 systems": (120_000, 7, 1_915, 5_357),
     "2,000,000 votes, 100 systems": (2_000_000, 100, 20_000, 50_000),
 }
-PEER = Path(__file__).with_name("peers.py")
+PEERS = {
+    "choix": ("choix 0.4.1 on counts, 500 warm-started refits", 5),
+    "arena-rank": ("arena-rank 0.1.1, sandwich intervals, warm", 3),
+    "arenakit": ("arenakit 0.1.1, 500 resamples", 1),
+}
+"""Each one's row, and its number of runs."""
+PEER_SCRIPT = Path(__file__).with_name("peers.py")
 VOICERANK = shutil.which("voicerank")
+SCRIPT = "import sys, voicerank; s = voicerank.open(sys.argv[2]); s.load(sys.argv[1]); print(s.leaderboard())"
+
+
+def in_memory(study, peers):
+    fastest = min(found["seconds"] for found in peers.values())
+    results = {PEERS[name][0]: f"{found['seconds']:.3g} s" for name, found in peers.items()}
+    for interval, name in (("auto", "voicerank, default intervals"), ("vote", "voicerank, `--interval vote`")):
+        # Each repeat leaves out another domain, so no slice is seen twice and each holds 15/16 of the votes.
+        slices = [{"domain": DOMAINS[:n] + DOMAINS[n + 1 :]} for n in range(len(DOMAINS))]
+        taken = seconds(lambda n, i=interval, s=slices: study.leaderboard(where=s[n], interval=i), len(slices))
+        results[name] = f"{taken:.3g} s ({fastest / taken:.1f}×)"
+    return results
+
+
+def whole_processes(path, folder, peer_python):
+    def commands(workspace):
+        run(VOICERANK, "import", path, "--workspace", workspace)
+        run(VOICERANK, "leaderboard", "--workspace", workspace)
+
+    ways = {
+        "From the CSV file: pandas and choix": lambda _: run(peer_python, PEER_SCRIPT, "choix", path, 1),
+        "From the CSV file: a voicerank script": lambda workspace: run(sys.executable, "-c", SCRIPT, path, workspace),
+        "From the CSV file: `import`, then `leaderboard`": commands,
+    }
+    # In turns, so that a slow minute of the machine falls on all alike.
+    rounds = [
+        [seconds(lambda _, w=way, f=folder / f"{turn}-{place}": w(f), 1) for place, way in enumerate(ways.values())]
+        for turn in range(7)
+    ]
+    return {name: f"{taken:.3g} s" for name, taken in zip(ways, np.median(rounds, axis=0), strict=True)}
 
 
 def measure(folder, *size):
-    path = write_csv(votes_frame(*size), folder / "votes.csv")
-    peer, peer_s_best, peer_python = run(
-        "uv", "run", "--quiet", "--compile-bytecode", "--script", PEER, path, 3
-    ).split()
-    study = voicerank.open(folder / "study")
+    path, study = write_csv(votes_frame(*size), folder / "votes.csv"), voicerank.open(folder / "study")
     study.load(path)
-    assert abs(study.leaderboard().table["rating"].max() - float(peer_s_best)) < 0.01
-
-    def board(interval):
-        # Each repeat leaves out another domain, so no slice is seen twice and each holds 15/16 of the votes.
-        return seconds(
-            lambda n: study.leaderboard(where={"domain": DOMAINS[:n] + DOMAINS[n + 1 :]}, interval=interval), 9
+    span, peers = np.ptp(study.leaderboard().table["rating"].to_numpy()), {}
+    for name, (_, repeats) in PEERS.items():
+        peers[name] = json.loads(
+            run("uv", "run", "-q", "--compile-bytecode", "--script", PEER_SCRIPT, name, path, repeats)
         )
-
-    def whole(repeat):
-        run(VOICERANK, "import", path, "--workspace", folder / str(repeat))
-        run(VOICERANK, "leaderboard", "--workspace", folder / str(repeat))
-
-    peer_whole = seconds(lambda _: run(peer_python, PEER, path, 1), 3)
-    times = {"auto": board("auto"), "vote": board("vote")}
-    return {
-        "choix, 500 warm-started refits on counts": f"{float(peer):.3g} s",
-        "voicerank, default intervals": f"{times['auto']:.3g} s ({float(peer) / times['auto']:.1f}×)",
-        "voicerank, `--interval vote`": f"{times['vote']:.3g} s ({float(peer) / times['vote']:.1f}×)",
-        "Whole process: pandas and choix, from the CSV file": f"{peer_whole:.3g} s",
-        "Whole processes: `import`, then `leaderboard`": f"{seconds(whole, 3):.3g} s",
-    }
+        assert abs(peers[name]["span"] - span) < 0.1, f"{name} gives other ratings"
+    return in_memory(study, peers) | whole_processes(path, folder, peers["choix"]["python"])
 
 
 if __name__ == "__main__":
