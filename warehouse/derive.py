@@ -64,6 +64,6 @@ def _describe(connection: DuckDBPyConnection, catalog: Catalog, kind: Kind) -> N
 
 
 def _drop(connection: DuckDBPyConnection, name: str) -> None:
-    found = "select table_type from information_schema.tables where table_schema = 'store' and table_name = ?"
-    for (relation,) in connection.execute(found, [name]).fetchall():
-        connection.execute(f"drop {'view' if relation == 'VIEW' else 'table'} store.{name}")
+    found = "select count(*) from duckdb_tables() where schema_name = 'store' and table_name = ?"
+    [(is_table,)] = connection.execute(found, [name]).fetchall()
+    connection.execute(f"drop {'table' if is_table else 'view'} if exists store.{name}")

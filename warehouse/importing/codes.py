@@ -1,6 +1,9 @@
 """Giving names their codes, and labels the one spelling that the workspace knows them by."""
 
+from collections.abc import Callable
+
 import polars as pl
+import polars.selectors as cs
 from duckdb import DuckDBPyConnection
 
 from voicerank.errors import VoicerankError
@@ -40,8 +43,8 @@ class Coder:
             if field.dictionary and field.type != "system":
                 rows = rows.with_columns(self._codes(field.dictionary, rows, field.name).alias(field.column))
         rows = rows.drop(field.name for field in fields if field.dictionary)
-        # Each batch has Enums of its own, which would not join up with the next one's. Only outcomes share one.
-        return rows.with_columns(plain(rows.drop(field.name for field in fields if field.type == "outcome")))
+        # Each batch has Enums of its own, which would not join up with the next one's.
+        return rows.with_columns(cs.enum().cast(pl.Categorical))
 
     def _respelled(self, cells: pl.Series, only_if_few: bool) -> pl.Series:
         found = commonest_first(cells)
@@ -54,7 +57,7 @@ class Coder:
     def _known_spellings(self, name: str) -> dict[str, str]:
         if name not in self._spellings:
             self._spellings[name] = {}
-            for kind in KINDS:
+            for kind in (kind for kind in KINDS if name in self._catalog.filled(kind)):
                 field = self._catalog.stored(kind).get(name)
                 if field and field.type in ("label", "language", "kept") and self._catalog.has_column(kind, field):
                     held = f"select distinct {identifier(name)} from store.{kind} limit {100 * _MOST_LABELS}"
@@ -70,7 +73,10 @@ class Coder:
                 f"{self._layout.table.name} would make {total:,} systems, and the limit is {MOST_SYSTEMS:,}. "
                 f"Do the columns {' and '.join(columns)} really name systems? Choose others with --map."
             )
-        return self._look_up("system", pl.DataFrame({"key": keys, "test": None, "name": names}))
+        spelled = pl.DataFrame({"key": keys, "test": None, "name": names}).unique(
+            "key", keep="first", maintain_order=True
+        )
+        return self._look_up("system", keys, lambda new: spelled.filter(pl.col("key").is_in(new.implode())))
 
     def _merged(self, given: pl.Series) -> pl.Series:
         merged = dict(self._connection.execute("select code, system_code from store.merged_systems").fetchall())
@@ -80,15 +86,15 @@ class Coder:
         scoped = dictionary in _WITHIN_TEST and "test" in rows.columns
         keys = plain(rows["test", name]).select(_key("test", name)).to_series() if scoped else rows[name]
 
-        def look_up(distinct: pl.Series) -> pl.Series:
-            entries = pl.DataFrame({"key": distinct, "test": None, "name": distinct})
-            if scoped:
-                parts = distinct.str.splitn(_JOINER, 2).struct.unnest().get_columns()
-                has_test = parts[1].is_not_null()
-                entries = entries.with_columns(test=parts[0].set(~has_test, None), name=parts[1].fill_null(parts[0]))
-            return self._look_up(dictionary, entries)
+        def entries(new: pl.Series) -> pl.DataFrame:
+            if not scoped:
+                return pl.DataFrame({"key": new, "test": None, "name": new})
+            test, name = new.str.splitn(_JOINER, 2).struct.unnest().get_columns()
+            return pl.DataFrame({"key": new, "test": test.set(name.is_null(), None), "name": name.fill_null(test)})
 
-        return by_distinct(keys, look_up)
+        if isinstance(keys.dtype, pl.Enum):
+            return by_distinct(keys, lambda distinct: self._look_up(dictionary, distinct, entries))
+        return self._look_up(dictionary, keys, entries)
 
     def _dictionary(self, dictionary: str) -> pl.DataFrame:
         if dictionary not in self._dictionaries:
@@ -97,19 +103,23 @@ class Coder:
             self._dictionaries[dictionary] = held.select("code", key=key)
         return self._dictionaries[dictionary]
 
-    def _look_up(self, dictionary: str, entries: pl.DataFrame) -> pl.Series:
-        """The code of each entry's key. New keys are stored."""
+    def _look_up(self, dictionary: str, keys: pl.Series, entries: Callable[[pl.Series], pl.DataFrame]) -> pl.Series:
+        """The code of each key. `entries` gives the `key`, `test` and `name` of the new ones, which are stored."""
         known = self._dictionary(dictionary)
-        new = entries.join(known, "key", how="anti", maintain_order="left").unique(
-            "key", keep="first", maintain_order=True
-        )
-        if new.height:
-            first = known.select(pl.col("code").max().fill_null(0) + 1).item()
-            new = new.with_columns(code=pl.int_range(first, first + new.height, dtype=pl.Int32))
-            added = new.select("code", pl.col("test").cast(pl.String), "name")
-            self._connection.from_arrow(added.to_arrow()).insert_into(f"store.{dictionary}_names")
-            known = self._dictionaries[dictionary] = pl.concat([known, new.select("code", "key")])
-        return entries.join(known, "key", how="left", maintain_order="left")["code"]
+        codes = _coded(keys, known)
+        if (unknown := (codes.is_null() & keys.is_not_null()).arg_true()).is_empty():
+            return codes
+        first, new = known.select(pl.col("code").max().fill_null(0) + 1).item(), keys.gather(unknown)
+        added = entries(new.unique(maintain_order=True))
+        added = added.with_columns(code=pl.int_range(first, first + added.height, dtype=pl.Int32))
+        stored = added.select("code", pl.col("test").cast(pl.String), "name")
+        self._connection.from_arrow(stored.to_arrow()).insert_into(f"store.{dictionary}_names")
+        self._dictionaries[dictionary] = pl.concat([known, added.select("code", "key")])
+        return codes.scatter(unknown, _coded(new, added))
+
+
+def _coded(keys: pl.Series, known: pl.DataFrame) -> pl.Series:
+    return keys.to_frame("key").join(known.select("key", "code"), "key", how="left", maintain_order="left")["code"]
 
 
 def _key(test: str, name: str) -> pl.Expr:

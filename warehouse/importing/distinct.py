@@ -15,10 +15,14 @@ Convert = Callable[[pl.Series], pl.Series]
 
 
 def compact(cells: pl.Series) -> pl.Series:
-    if cells.head(_PROBE).n_unique() > _FEW:
+    """Text as an Enum in the order of first appearance, if its first rows hold few values."""
+    first = cells.head(_PROBE).drop_nulls().unique(maintain_order=True)
+    if len(first) > _FEW:
         return cells
-    values, index = _split(cells)
-    return _as_enum(values).gather(index)
+    if len(first) == 1 and cells.eq_missing(first[0]).all():
+        return first.cast(pl.Enum(first)).new_from_index(0, len(cells))
+    found = cells.cast(pl.Enum(first), strict=False)
+    return found if found.null_count() == cells.null_count() else _as_enum(cells)
 
 
 def plain(frame: pl.DataFrame) -> pl.DataFrame:
@@ -33,40 +37,37 @@ def distinct_of(cells: pl.Series) -> pl.Series:
 
 def commonest_first(*columns: pl.Series) -> pl.Series:
     """The values that these columns hold. Equally common ones keep the order of first appearance."""
-    counts = (pl.DataFrame({"value": values, "rows": _counts(values, index)}) for values, index in map(_split, columns))
-    totals = pl.concat(counts).group_by("value", maintain_order=True).sum()
+    totals = pl.concat(map(_counted, columns)).group_by("value", maintain_order=True).sum().filter(pl.col("rows") > 0)
     return totals.sort("rows", descending=True, maintain_order=True)["value"]
 
 
 def by_distinct(cells: pl.Series, convert: Convert, stays_compact: bool = False) -> pl.Series:
     """`convert(cells)`, computed once for each distinct value and never for a null."""
-    is_compact = isinstance(cells.dtype, pl.Enum)
-    if not is_compact and not cells.has_nulls() and cells.head(_PROBE).n_unique() > 0.99 * _PROBE:
-        return convert(cells).alias(cells.name)
-    values, index = _split(cells)
-    converted = convert(values).alias(cells.name)
-    if converted.dtype == pl.String and (stays_compact or not is_compact):
-        if converted.equals(values):
+    if not isinstance(cells.dtype, pl.Enum):
+        values = cells.drop_nulls().unique(maintain_order=True)
+        converted = convert(values)
+        return (
+            cells if _same(converted, values) else cells.replace_strict(values, converted, return_dtype=converted.dtype)
+        )
+    counted = _counted(cells)
+    held, index = counted["rows"] > 0, cells.to_physical()
+    converted = convert(values := counted["value"].filter(held).alias(cells.name)).alias(cells.name)
+    if stays_compact and converted.dtype == pl.String:
+        if _same(converted, values):
             return cells
-        converted = _as_enum(converted) if is_compact else converted
-    return converted.gather(index)
+        converted = _as_enum(converted)
+    return converted.gather(index if held.all() else (held.cum_sum().cast(pl.Int64) - 1).gather(index))
 
 
-def _split(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
-    """The values in the order of first appearance, and each cell's place among them."""
-    if isinstance(dtype := cells.dtype, pl.Enum):
-        values, index = dtype.categories.alias(cells.name), cells.to_physical()
-        held = _counts(values, index) > 0
-        return (values, index) if held.all() else (values.filter(held), pl.Series(np.cumsum(held) - 1).gather(index))
-    if len(cells) > _PROBE and cells.head(100).n_unique() == 1 and cells.eq_missing(cells[0]).all():
-        values, index = _split(cells.head(1))
-        return values, index.new_from_index(0, len(cells))
-    encoded = cells.rechunk().to_arrow(compat_level=pl.CompatLevel.newest()).dictionary_encode()
-    return pl.Series(cells.name, encoded.dictionary), pl.Series(encoded.indices).cast(pl.UInt32)
+def _same(converted: pl.Series, values: pl.Series) -> bool:
+    return converted.dtype == pl.String and converted.equals(values)
 
 
-def _counts(values: pl.Series, index: pl.Series) -> np.ndarray:
-    return np.bincount(index.drop_nulls().to_numpy(), minlength=len(values))
+def _counted(cells: pl.Series) -> pl.DataFrame:
+    if not isinstance(dtype := cells.dtype, pl.Enum):
+        return pl.DataFrame({"value": cells.drop_nulls()}).with_columns(rows=pl.lit(1, pl.Int64))
+    counts = np.bincount(cells.to_physical().drop_nulls().to_numpy(), minlength=len(dtype.categories))
+    return pl.DataFrame({"value": dtype.categories, "rows": counts})
 
 
 def _as_enum(values: pl.Series) -> pl.Series:

@@ -1,7 +1,9 @@
 """What a table is: its kind, which column holds each field, and which columns are simply kept."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 
 import polars as pl
 
@@ -80,7 +82,10 @@ def recognise(table: Table, options: Options, wide: tuple[Kind, Source] | None =
             raise unknown(f"column of {table.name}", column, sample.columns)
         mapped[labels.snake_case(field)] = labels.snake_case(column)
     constants = {labels.snake_case(field): value for field, value in options.constants.items()}
-    attempts = [(kind, form, _assign(kind, form, sample, mapped)) for kind in kinds for form in kind.forms]
+    fits = cache(lambda field, column: _fits(field, sample[column]))
+    attempts = [
+        (kind, form, _assign(kind, form, sample.columns, mapped, fits)) for kind in kinds for form in kind.forms
+    ]
     # A form's helpers claim plain headers such as "system", which are no sign of answers.
     has_answers = any(sign in found for _, form, found in attempts if not form.helpers for sign in _SIGNS_OF_ANSWERS)
     fitting = [
@@ -137,25 +142,23 @@ def _fields_of(kind: Kind, form: Form) -> dict[str, Field]:
     return fields | {name: f for name, f in kind.by_name.items() if name not in fields and name not in replaced}
 
 
-def _assign(kind: Kind, form: Form, sample: pl.DataFrame, mapped: dict[str, str]) -> dict[str, str]:
+def _assign(
+    kind: Kind, form: Form, columns: list[str], mapped: dict[str, str], fits: Callable[[Field, str], bool]
+) -> dict[str, str]:
     fields = _fields_of(kind, form)
     found = {name: column for name, column in mapped.items() if column and name in fields}
     for name, field in fields.items():
         if name not in mapped:
-            free = [column for column in sample.columns if column not in (*found.values(), *mapped.values())]
-            fitting = (c for c in columns_for(field, free) if name in form.needs or _fits(field, sample[c]))
+            free = [column for column in columns if column not in (*found.values(), *mapped.values())]
+            fitting = (c for c in columns_for(field, free) if name in form.needs or fits(field, c))
             if column := next(fitting, None):
                 found[name] = column
     return found
 
 
 def _fits(field: Field, cells: pl.Series) -> bool:
-    filled = labels.tidy(cells).drop_nulls()
-    if filled.is_empty():
-        return True
-    if field.type == "outcome":
-        return outcomes.could_be_outcomes(filled)
-    return field.looks_right is None or field.looks_right(filled)
+    test = outcomes.could_be_outcomes if field.type == "outcome" else field.looks_right
+    return test is None or (filled := labels.tidy(cells).drop_nulls()).is_empty() or test(filled)
 
 
 def _describes(kind: Kind, form: Form, found: dict[str, str], sample: pl.DataFrame, has_answers: bool) -> bool:

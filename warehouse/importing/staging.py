@@ -26,7 +26,7 @@ class Staging:
         connection.execute(f"create or replace temp table staged as {empty}")
 
     def add(self, rows: pl.DataFrame) -> None:
-        self._held = pl.concat([self._held, rows], how="diagonal")
+        self._held = pl.concat([self._held, rows], how="diagonal_relaxed")
         if self._held.height >= _GROUPS_AT_ONCE * ROW_GROUP:
             self._pass_on(self._held.height // ROW_GROUP * ROW_GROUP)
 
