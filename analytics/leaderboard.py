@@ -11,6 +11,7 @@ from voicerank.analytics.arrays import DEFAULT_SEED, Bools, Floats, Ints, sum_by
 from voicerank.analytics.bootstrap import resampled_strengths
 from voicerank.analytics.bradley_terry import CENTRE, POINTS_PER_LOG_ODDS, Fit
 from voicerank.analytics.graph import same
+from voicerank.analytics.ranks import rank_range, status
 from voicerank.analytics.sandwich import of_strengths
 from voicerank.analytics.student import normal_multiplier
 from voicerank.analytics.threads import room_for_threads
@@ -128,8 +129,7 @@ class Board:
             "rating": rating,
             "low": low,
             "high": high,
-            "rank": 1 + self.clearly_above.sum(axis=0),
-            "rank_worst": same(self.group).sum(axis=1) - self.clearly_above.sum(axis=1),
+            **rank_range(self.clearly_above, same(self.group).sum(axis=1)),
             "votes": self.votes,
             "win_rate": self.win_rate,
             "group": self.group,
@@ -138,7 +138,7 @@ class Board:
             {
                 "system": [self.systems[index] for index in self.order],
                 **{name: column[self.order] for name, column in columns.items()},
-                "status": ["provisional" if flag else "ranked" for flag in self.provisional[self.order]],
+                "status": status(self.provisional[self.order]),
             }
         )
 

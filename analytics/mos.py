@@ -9,6 +9,7 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from voicerank.analytics.arrays import Bools, Floats, Ints
+from voicerank.analytics.ranks import rank_range, status
 from voicerank.analytics.rater_bias import fit_raters
 from voicerank.analytics.ratings import USUAL_NOISE, Ratings
 from voicerank.analytics.uncertainty import UNITS, Uncertainty
@@ -101,15 +102,8 @@ def ranked(
     systems: tuple[str, ...], columns: Mapping[str, ArrayLike], provisional: Bools, clearly_above: Bools
 ) -> pl.DataFrame:
     """A board from the highest of the first column down, with each system's status and range of ranks."""
-    table = pl.DataFrame(
-        {
-            "system": systems,
-            **columns,
-            "status": np.where(provisional, "provisional", "ranked"),
-            "rank": 1 + clearly_above.sum(axis=0),
-            "rank_worst": len(systems) - clearly_above.sum(axis=1),
-        }
-    )
+    places = rank_range(clearly_above, len(systems))
+    table = pl.DataFrame({"system": systems, **columns, "status": status(provisional), **places})
     return table.fill_nan(None).sort(-pl.nth(1).round(9), "system", nulls_last=True)
 
 

@@ -9,6 +9,7 @@ import polars as pl
 from voicerank.analytics.arrays import Ints, sum_by
 from voicerank.analytics.graph import same
 from voicerank.analytics.leaderboard import Board, rank
+from voicerank.analytics.ranks import status
 from voicerank.analytics.student import joint_level
 from voicerank.analytics.votes import Votes
 
@@ -43,6 +44,6 @@ def _aligned(board: Board, overall: Board, level: float) -> pl.DataFrame:
         "changed": ~board.provisional & (np.abs(rating - usual) > spread.margin(level) + 1e-6),
         "votes": board.votes,
         "group": overall.group[[place[name] for name in board.systems]],
-        "status": np.where(board.provisional, "provisional", "ranked"),
+        "status": status(board.provisional),
     }
     return pl.DataFrame(columns).sort("group", "rating", "system", descending=[False, True, False])

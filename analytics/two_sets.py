@@ -9,6 +9,7 @@ from voicerank.analytics.arrays import Ints
 from voicerank.analytics.bradley_terry import CENTRE
 from voicerank.analytics.concordance import Matches, ahead, matches, spearman
 from voicerank.analytics.leaderboard import Board, rank
+from voicerank.analytics.ranks import status
 from voicerank.analytics.student import joint_level
 from voicerank.analytics.votes import Votes
 
@@ -68,7 +69,7 @@ def contrast(first: Votes, second: Votes) -> Contrast | None:
             "place_second": 1 + ahead(ratings[1]).sum(axis=0),
             "votes_first": board.votes[ours],
             "votes_second": board.votes[theirs],
-            "status": np.where(thin, "provisional", "ranked"),
+            "status": status(thin),
         }
     )
     opposed = (ahead(ratings[0]) & ahead(ratings[1]).T).sum()

@@ -13,7 +13,7 @@ from voicerank import exports
 from voicerank.errors import VoicerankError
 from voicerank.warehouse.kinds import KINDS
 from voicerank.warehouse.rows import Rows
-from voicerank.wording import capitalised, counted
+from voicerank.wording import capitalised, counted, day_text
 
 if TYPE_CHECKING:
     import altair as alt
@@ -89,8 +89,8 @@ def _describe(rows: Rows) -> list[str]:
     filters = str(rows.slice)
     parts = [capitalised(filters)] if filters else []
     parts += [counted(total, kind.noun), *map(counted, found, units)]
-    if days := [f"{day.day} {day:%b %Y}" for day in found[len(units) :] if day]:
+    if days := [day_text(day) for day in found[len(units) :] if day]:
         return [*parts, " to ".join(dict.fromkeys(days))]
     imported = "select max(imported_at)::date from store.imports where undone_at is null and kind = ?"
     day = rows.snapshot.query(imported, [rows.kind]).item()
-    return [*parts, f"imported {day.day} {day:%b %Y}"]
+    return [*parts, f"imported {day_text(day)}"]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from voicerank import report_sections as make
 from voicerank.errors import NoData
+from voicerank.questions.shortlist import Shortlist
 from voicerank.questions.shortlist_wording import Limits
 from voicerank.report_sections import Section
 from voicerank.warehouse.slices import Slice
@@ -50,7 +51,9 @@ def _from_each_arena(study: Study, where: Slice, limits: Limits, grid: str | Non
     """Arenas and kinds of judge are never pooled, so each gets sections of its own."""
     for standing in study.leaderboard(where=where).standings:
         named = ", ".join(f"{spoken(field)}: {value}" for field, value in standing.labels.items())
-        for section in _from_votes(study, where.within(standing.labels), limits, grid):
+        sections = _from_votes(study, where.within(standing.labels), limits, grid)
+        # With limits, the report is about the choice, so that comes first.
+        for section in sorted(sections, key=lambda s: not (limits.phrases and isinstance(s.answer, Shortlist))):
             yield replace(section, title=f"{section.title} ({named})") if named else section
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from voicerank import analytics
-from voicerank.analytics import demo_measures, demo_offers, demo_scores
+from voicerank.analytics import demo
 from voicerank.analytics.arrays import DEFAULT_SEED
-from voicerank.analytics.demo import simulate_study
+from voicerank.analytics.demo import measures, offers, scores
+from voicerank.analytics.demo.study import simulate_study
 from voicerank.errors import VoicerankError
 from voicerank.study import Study
 
@@ -19,7 +19,7 @@ def simulated_tables(votes: int = 120_000, systems: int = 7, seed: int = DEFAULT
     """Each table by name. Every row says that it is simulated, and a study that imports it says so too."""
     study = simulate_study(votes, systems, seed)
     tables = {"votes": study.votes, "sentences": study.sentences, "raters": study.raters}
-    for stream, part in enumerate((demo_scores, demo_offers, demo_measures)):
+    for stream, part in enumerate((scores, offers, measures)):
         tables |= part.tables(study, np.random.default_rng([seed, stream]))
     return {name: table.with_columns(simulated=True) for name, table in tables.items()}
 
@@ -38,12 +38,19 @@ def simulate(out: str | Path, votes: int = 120_000, systems: int = 7, seed: int 
 
 def open_demo() -> Study:
     # Named after the simulator's source, so that a release with a richer demo builds it afresh.
-    sources = b"".join(path.read_bytes() for path in sorted(Path(analytics.__file__).parent.glob("demo*.py")))
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    study = Study(cache / "voicerank" / f"demo-{hashlib.sha256(sources).hexdigest()[:8]}")
+    sources = b"".join(path.read_bytes() for path in sorted(Path(demo.__file__).parent.glob("*.py")))
+    study = Study(_cache() / f"demo-{hashlib.sha256(sources).hexdigest()[:8]}")
     if not study.has("votes"):
         study.load({f"simulated {name}": table for name, table in simulated_tables().items()})
     return study
+
+
+def is_demo(study: Study) -> bool:
+    return study.folder.parent == _cache() and study.simulated
+
+
+def _cache() -> Path:
+    return (Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "voicerank").absolute()
 
 
 def _is_simulated(path: Path) -> bool:

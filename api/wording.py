@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from datetime import date
 
 
 def listed(names: Iterable[str], most: int = 5) -> str:
@@ -20,6 +21,14 @@ def counted(number: int, noun: str) -> str:
 def capitalised(sentence: str) -> str:
     """Unlike `str.capitalize`, it leaves the names further on as they are."""
     return sentence[:1].upper() + sentence[1:]
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+def day_text(day: date) -> str:
+    return f"{day.day} {day:%b %Y}"
 
 
 def interval_text(low: float | None, high: float | None, format: str = "z.0f") -> str:

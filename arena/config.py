@@ -54,10 +54,6 @@ class Voice(_Section):
     timeout: Annotated[float, Field(gt=0)] = 30
     concurrency: Limit | None = None
 
-    @property
-    def is_engine(self) -> bool:
-        return bool(self.command or self.python or self.url)
-
     def speaks(self, language: str | None) -> bool:
         known = {labels.language(name)[0].casefold() for name in self.languages}
         return language is None or not known or language.casefold() in known

@@ -10,7 +10,8 @@ import polars as pl
 
 from voicerank.arena.clips import SENTENCES_FILE, Sentence, read_sentences, save_clip
 from voicerank.arena.config import Config, is_file_name
-from voicerank.arena.engines import EngineFailed, Speaker, Speech, speakers_of
+from voicerank.arena.engines import EngineFailed
+from voicerank.arena.speakers import Speaker, Speech, speakers_of
 from voicerank.errors import VoicerankError
 from voicerank.warehouse import folding, journal, labels
 from voicerank.warehouse.importing.options import Options

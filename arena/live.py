@@ -13,8 +13,9 @@ import polars as pl
 
 from voicerank.arena.clips import save_clip
 from voicerank.arena.config import Config
-from voicerank.arena.engines import EngineFailed, Speaker, Speech, speakers_of
+from voicerank.arena.engines import EngineFailed
 from voicerank.arena.field import Field
+from voicerank.arena.speakers import Speaker, Speech, speakers_of
 from voicerank.arena.trials import Item, Side
 from voicerank.errors import VoicerankError
 from voicerank.warehouse import labels

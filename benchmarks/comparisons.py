@@ -6,12 +6,12 @@ from statistics import median
 from timeit import repeat
 
 import numpy as np
+from designs import Design
 
 import voicerank
 from voicerank.analytics.comparison import Gap
 from voicerank.analytics.leaderboard import rank
 from voicerank.analytics.power import further_votes
-from voicerank.analytics.simulate import Design
 from voicerank.analytics.votes import Votes
 from voicerank.simulation import simulated_tables
 

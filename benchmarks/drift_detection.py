@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from voicerank.analytics.demo.draws import on_five_points
 from voicerank.analytics.drift import Segments, drift
 from voicerank.analytics.ratings import Ratings
-from voicerank.analytics.simulate_scores import on_five_points
 
 DESIGNS = {
     "20 recordings of 10 segments, 3 raters each": (20, 10, 3),

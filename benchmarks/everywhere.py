@@ -16,7 +16,7 @@ from playwright.sync_api import sync_playwright
 from studies import header, row, scratch, seconds, votes_frame
 
 import voicerank
-from voicerank.analytics.demo import LANGUAGES
+from voicerank.analytics.demo.study import LANGUAGES
 from voicerank.dashboard.menu import PAGES
 from voicerank.simulation import simulated_tables
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 import statsmodels.api as sm
+from designs import Design
 from interval_coverage import STRENGTHS
 
 from voicerank.analytics.bradley_terry import POINTS_PER_LOG_ODDS
 from voicerank.analytics.leaderboard import Settings, rank
-from voicerank.analytics.simulate import Design
 from voicerank.analytics.votes import SCORE_OF_A
 
 

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 import numpy as np
+from designs import RatingDesign
 
 from voicerank.analytics.mos import mean_scores
-from voicerank.analytics.simulate_scores import RatingDesign
 
 QUALITIES = (4.2, 3.8, 3.5, 3.1, 2.4)
 LAB = RatingDesign(2_000, QUALITIES, raters=20, sentences=40)

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 import polars as pl
+from designs import Design
 from interval_coverage import STRENGTHS
 
 from voicerank.analytics.rater_flags import flagged
 from voicerank.analytics.rater_habits import habits
-from voicerank.analytics.simulate import Design
 from voicerank.analytics.votes import A_WINS, B_WINS, TIE
 
 KINDS = ("one side", "backwards", "random", "favours one", "always ties", "honest")

@@ -6,9 +6,9 @@ import time
 
 import numpy as np
 import polars as pl
+from designs import Design
 
-from voicerank.analytics.demo import DOMAINS, LANGUAGES
-from voicerank.analytics.simulate import Design
+from voicerank.analytics.demo.study import DOMAINS, LANGUAGES
 from voicerank.analytics.votes import OUTCOMES
 
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
+from designs import Design
 
-from voicerank.analytics.simulate import Design
 from voicerank.analytics.votes import A_WINS, B_WINS
 from voicerank.analytics.weak_spots import by_sentence, losses_of
 

@@ -31,6 +31,8 @@ def listen(
 
     test = study.listening_test(source, name=name)
     note(f'Answers to "{test.config.name}" go to {study.folder}. Watch them with: voicerank serve')
+    if host == LOOPBACK:
+        note("Only this machine can open the test. For listeners elsewhere, add: --host 0.0.0.0")
     serve_listeners(test, host, port, browser)
 
 

@@ -1,6 +1,8 @@
 """The dashboard's entry script: who is looking, at which study, through which filters, on which page."""
 
+import importlib
 import os
+import threading
 from pathlib import Path
 
 import streamlit as st
@@ -21,6 +23,7 @@ disable_debug_mode()
 
 def main(demo_if_empty: bool = False) -> None:
     st.set_page_config(page_title="voicerank", page_icon="🎧", layout="wide")
+    st.logo(str(Path(__file__).with_name("logo.svg")))
     with ui.problems_shown():
         folder = voicerank.open().folder
         if demo_if_empty and "VOICERANK_WORKSPACE" not in os.environ and not folder.exists():
@@ -42,6 +45,8 @@ def main(demo_if_empty: bool = False) -> None:
         if sharing.allowed:
             st.sidebar.button("Sign out", on_click=st.logout, type="tertiary")
         page.run()
+        if study.axis_names() and not study.is_public:
+            _load_driver_libraries()
 
 
 @st.cache_resource(show_spinner=False)
@@ -52,6 +57,12 @@ def _study(folder: Path) -> Study:
 @st.cache_resource(show_spinner="Simulating the demo study")
 def _demo_folder() -> Path:
     return voicerank.demo().folder
+
+
+@st.cache_resource(show_spinner=False)
+def _load_driver_libraries() -> None:
+    """While the first page is being read, since importing XGBoost and SHAP takes two seconds."""
+    threading.Thread(target=lambda: [importlib.import_module(name) for name in ("xgboost", "shap")]).start()
 
 
 @st.fragment(run_every=_SECONDS_BETWEEN_CHECKS)

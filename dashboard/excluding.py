@@ -55,7 +55,7 @@ def exclusion_record() -> None:
     columns = {"rater": "Rater", "test": "Test", "note": "Why"}
     columns = {name: title for name, title in columns.items() if name != "test" or study.has("votes", "test")}
     times = {"excluded_at": "Excluded (UTC)", "restored_at": "Restored (UTC)"}
-    dated = {name: st.column_config.DatetimeColumn(title, format="D MMM YYYY, HH:mm") for name, title in times.items()}
+    dated = {name: ui.moment(title) for name, title in times.items()}
     ui.table(record.table, columns | dated)
     if active := record.active():
         with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -63,18 +63,19 @@ def _write_to_url(chosen: Chosen, page: str) -> None:
 
 
 def _widgets(study: Study, kind: str, chosen: Chosen) -> Chosen:
-    st.subheader("Filters", anchor=False)
     known, unpooled = study.fields(kind), study.unpooled_fields(kind)
     # One kind's scale or arena says nothing about a kind that has none.
     applied = {field: values for field, values in chosen.items() if field in known or field not in UNPOOLED}
+    fields = [f for f in dict.fromkeys([*study.slicing_fields(kind), *applied]) if f not in (*unpooled, *_DATES)]
+    has_dates = study.has(kind, KINDS[kind].time or "") or any(name in chosen for name in _DATES)
+    if fields or unpooled or has_dates:
+        st.subheader("Filters", anchor=False)
     for field, values in unpooled.items():
         applied[field] = chosen.get(field, values)[:1]
         st.session_state[_key(field)] = applied[field][0]
         options = list(dict.fromkeys([*values, *applied[field]]))
         help = "These are never pooled, so one shows at a time."
         st.selectbox(_label(field), options, key=_key(field), on_change=_changed, args=(field,), help=help)
-    fields = [f for f in dict.fromkeys([*study.slicing_fields(kind), *applied]) if f not in (*unpooled, *_DATES)]
-    has_dates = study.has(kind, KINDS[kind].time or "") or any(name in chosen for name in _DATES)
     for field in fields[:_ALWAYS_SHOWN]:
         _multiselect(study, kind, field, chosen)
     if fields[_ALWAYS_SHOWN:] or has_dates:
@@ -95,8 +96,6 @@ def _widgets(study: Study, kind: str, chosen: Chosen) -> Chosen:
                 )
     if chosen:
         st.button("Clear filters", icon=":material/filter_alt_off:", on_click=chosen.clear, type="tertiary")
-    elif not (fields or unpooled or has_dates):
-        st.caption("This data has no languages, dates or other fields to filter by.")
     return applied
 
 

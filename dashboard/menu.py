@@ -14,6 +14,10 @@ def _has_slices(study: Study) -> bool:
     return bool(study.slicing_fields())
 
 
+def _has_three_systems(study: Study) -> bool:
+    return study.has("votes") and len(study.system_names()) > 2
+
+
 def _has_axes(study: Study) -> bool:
     return bool(study.axis_names())
 
@@ -38,7 +42,7 @@ PAGES = [
     PageSpec("leaderboard", "Leaderboard", "leaderboard", WHO, _has("votes"), public=True),
     PageSpec("languages", "Languages and slices", "translate", WHO, _has_slices, public=True),
     PageSpec("compare", "Compare two", "compare_arrows", WHO, _has("votes")),
-    PageSpec("head_to_head", "Head to head", "grid_on", WHO, _has("votes")),
+    PageSpec("head_to_head", "Head to head", "grid_on", WHO, _has_three_systems),
     PageSpec("timeline", "Over time", "timeline", WHO, _has("votes", "voted_at")),
     PageSpec("mos", "Mean scores", "star", WHO, _has("ratings"), "ratings", public=True),
     PageSpec("axes", "Axes", "radar", WHY, _has_axes),
@@ -58,6 +62,7 @@ PAGES = [
     PageSpec("throughput", "Throughput", "speed", CHOOSING, _has("speed"), "speed"),
     PageSpec("report", "Report", "description", CHOOSING, _has_results),
     PageSpec("study", "Study", "fact_check", DATA, _has("votes")),
+    PageSpec("listeners", "Listeners", "headphones", DATA, Study.has_listeners, kind=None),
     PageSpec("imports", "Import", "upload_file", DATA, lambda study: True, kind=None),
     PageSpec("sql", "SQL", "terminal", DATA, lambda study: bool(study.version), kind=None),
 ]

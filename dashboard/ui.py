@@ -22,7 +22,7 @@ from voicerank.exports import FORMATS
 from voicerank.wording import interval_text, titled
 
 Option = TypeVar("Option")
-_MOST_ROWS_UNSCROLLED = 20
+_ROW_PIXELS = 35
 
 
 def headline(text: str) -> None:
@@ -86,13 +86,15 @@ class Percent:
     decimals: int = 0
 
 
-def table(frame: pl.DataFrame, columns: Mapping[str, Any] | None = None, **options: Any) -> Any:
+def table(frame: pl.DataFrame, columns: Mapping[str, Any] | None = None, tallest: int = 740, **options: Any) -> Any:
     """`columns` lists those to show, each with a title, a `Percent` or a `st.column_config`; by default all."""
     shown = dict(columns or {name: titled(name) for name in frame.columns})
     shares = {name: column for name, column in shown.items() if isinstance(column, Percent)}
     shown |= {name: number(share.title, f"%.{share.decimals}f%%", share.help) for name, share in shares.items()}
+    plain = [name for name, title in shown.items() if isinstance(title, str) and frame[name].dtype.is_numeric()]
+    shown |= {name: number(shown[name], None) for name in plain}
     data = frame.select(*shown).with_columns(pl.col(name) * 100 for name in shares)
-    height: Any = "content" if frame.height <= _MOST_ROWS_UNSCROLLED else 560
+    height: Any = "content" if _ROW_PIXELS * (frame.height + 1) <= tallest else min(tallest, 560)
     return st.dataframe(data, column_config=shown, hide_index=True, height=height, placeholder="", **options)
 
 
@@ -102,8 +104,13 @@ def with_interval(frame: pl.DataFrame, format: str = "z.0f") -> pl.DataFrame:
     return frame.with_columns(interval=pl.Series(texts, dtype=pl.String))
 
 
-def number(title: str, format: str = "%.0f", help: str | None = None) -> Any:
-    return st.column_config.NumberColumn(title, format=format, help=help)
+def number(title: str, format: str | None = "%.0f", help: str | None = None) -> Any:
+    """Aligned left like its header: at the right of a wide column it would seem to belong to the next one."""
+    return st.column_config.NumberColumn(title, format=format, help=help, alignment="left")
+
+
+def moment(title: str) -> Any:
+    return st.column_config.DatetimeColumn(title, format="D MMM YYYY, HH:mm")
 
 
 def choice(label: str, options: Sequence[Option], key: str, **more: Any) -> Option:
@@ -114,7 +121,10 @@ def choice(label: str, options: Sequence[Option], key: str, **more: Any) -> Opti
 
 def tabs(views: Mapping[str, Callable[[], None] | None], key: str = "view") -> None:
     """A tab for each view that is not None. Only the open one computes, and the URL restores it."""
-    if not (shown := {label: view for label, view in views.items() if view}):
+    if len(shown := {label: view for label, view in views.items() if view}) < 2:
+        for view in shown.values():
+            with problems_shown():
+                view()
         return
     drawn = st.tabs(list(shown), key=key, on_change="rerun", bind="query-params")
     for tab, view in zip(drawn, shown.values(), strict=True):

@@ -1,7 +1,6 @@
 """The steps of importing on a page: drop a file, check how it is read, correct that, confirm."""
 
 import re
-from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,25 +10,15 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from voicerank import Study
 from voicerank.dashboard import ui
+from voicerank.dashboard.context import ask
+from voicerank.dashboard.import_choices import corrected_columns, corrected_labels, reading_options
 from voicerank.dashboard.navigation import script_of
 from voicerank.errors import VoicerankError
 from voicerank.questions.imports import ImportOptions
 from voicerank.warehouse.importing.files import SUFFIXES
-from voicerank.warehouse.importing.options import DATE_ORDERS
 from voicerank.warehouse.importing.preview import Preview
-from voicerank.warehouse.kinds import KINDS
-from voicerank.wording import counted, listed, titled
+from voicerank.wording import counted, listed
 
-_ENCODINGS = ("cp1252", "utf-16", "cp1250", "cp1251", "cp1256", "shift_jis", "gb18030")
-_MEANINGS = {
-    "a": "A is better",
-    "b": "B is better",
-    "both_good": "Both good",
-    "both_bad": "Both bad",
-    "tie": "A tie",
-    "blank": "No answer",
-    "name": "The system of that name",
-}
 _SHOWN_ROWS = 8
 _CONTROLS = {
     r"Say which is which.*": "Choose the columns below, or another kind of data under Reading options.",
@@ -44,22 +33,29 @@ _CONTROLS = {
 """Messages name command-line options; on the page, each is a control."""
 
 
-def import_form(study: Study) -> None:
+def import_form(study: Study) -> bool:
+    """Returns whether a file has been dropped."""
     key = f"upload_{st.session_state.get('uploads_done', 0)}"
-    upload = st.file_uploader("Votes, ratings, or a table of systems, sentences or raters", list(SUFFIXES), key=key)
-    if upload is None:
-        return
+    upload = st.file_uploader(
+        "Votes, ratings, prices, or a table of systems, sentences or raters", list(SUFFIXES), key=key
+    )
+    if upload is not None:
+        _check_and_confirm(study, upload)
+    return upload is not None
+
+
+def _check_and_confirm(study: Study, upload: UploadedFile) -> None:
     st.session_state.pop("last_change", None)
     path, key = _on_disk(upload), upload.file_id
     verdict, columns, meanings = st.container(), st.container(), st.container()
-    options = _reading_options(key)
+    options = reading_options(key)
     try:
         # Each step is offered what the steps before it lead to, so a correction never hides its own control.
         with columns:
-            options["map"] = _corrected_columns(study.preview(path, **options)[0], key)
+            options["map"] = corrected_columns(ask(study.preview, path, **options)[0], key)
         with meanings:
-            options["value"] = _corrected_labels(study.preview(path, **options)[0], key)
-        previews = study.preview(path, **options)
+            options["value"] = corrected_labels(ask(study.preview, path, **options)[0], key)
+        previews = ask(study.preview, path, **options)
     except VoicerankError as error:
         with verdict:
             ui.notice(_for_the_page(error), problem=True)
@@ -69,8 +65,10 @@ def import_form(study: Study) -> None:
             _verdict(preview)
     for preview in previews:
         _first_rows(preview)
+    has_bad_rows = any(preview.problems.height for preview in previews)
     options["skip_invalid"] = st.checkbox("Skip rows that cannot be read, and keep them for review", key=f"{key}_skip")
-    if st.button("Import", type="primary", disabled=any(preview.error for preview in previews)):
+    stuck = any(preview.error for preview in previews) or (has_bad_rows and not options["skip_invalid"])
+    if st.button("Import", type="primary", disabled=stuck):
         _load(study, path, options)
 
 
@@ -89,81 +87,6 @@ def _on_disk(upload: UploadedFile) -> Path:
         path.write_bytes(upload.getbuffer())
         st.session_state["upload_on_disk"] = (upload.file_id, path, folder)
     return Path(st.session_state["upload_on_disk"][1])
-
-
-def _reading_options(key: str) -> ImportOptions:
-    with st.expander("Reading options", icon=":material/tune:"), st.container(horizontal=True):
-
-        def choose(label: str, options: Sequence[str], default: str) -> str | None:
-            return st.selectbox(label, options, None, placeholder=default, key=f"{key}_{label}", width=200)
-
-        options = ImportOptions(
-            kind=choose("Kind of data", list(KINDS), "From the columns"),
-            encoding=choose("Encoding", _ENCODINGS, "UTF-8"),
-            date_order=choose("Date order", DATE_ORDERS, "From the dates"),
-        )
-        typed = {
-            name: st.text_input(titled(name), placeholder=hint, key=f"{key}_{name}", width=200).strip()
-            for name, hint in (
-                ("sheet", "All that fit"),
-                ("scale", "For ratings: 1-5"),
-                ("language", "For every row"),
-                ("test", "For every row"),
-            )
-        }
-    options["sheet"], options["scale"] = typed.pop("sheet") or None, typed.pop("scale") or None
-    options["set"] = {name: value for name, value in typed.items() if value}
-    return options
-
-
-def _corrected_columns(preview: Preview, key: str) -> dict[str, str]:
-    st.subheader("Columns", anchor=False)
-    main = [field for field in preview.fields if field in preview.needs or field in preview.columns]
-    chosen = {}
-
-    def pick(fields: list[str]) -> None:
-        with st.container(horizontal=True):
-            for field in fields:
-                found = preview.columns.get(field)
-                index = preview.headers.index(found) if found else None
-                column = st.selectbox(
-                    titled(field),
-                    preview.headers,
-                    index,
-                    placeholder="Not in the file",
-                    key=f"{key}_{preview.kind}_{field}",
-                    width=200,
-                )
-                if column != found:
-                    chosen[field] = column or ""
-
-    pick(main)
-    with st.expander("Other fields"):
-        pick([field for field in preview.fields if field not in main])
-    return chosen
-
-
-def _corrected_labels(preview: Preview, key: str) -> dict[str, str]:
-    if preview.labels:
-        st.subheader("What the answers mean", anchor=False)
-    chosen = {}
-    with st.container(horizontal=True):
-        for label, meaning in preview.labels.items():
-            with st.container(width=200, gap="xxsmall"):
-                st.text(label[:60])
-                index = list(_MEANINGS).index(meaning) if meaning else None
-                picked = st.selectbox(
-                    "Meaning",
-                    _MEANINGS,
-                    index,
-                    _MEANINGS.__getitem__,
-                    key=f"{key}_label_{label}",
-                    placeholder="Choose",
-                    label_visibility="collapsed",
-                )
-            if picked and picked != meaning:
-                chosen[label] = picked
-    return chosen
 
 
 def _verdict(preview: Preview) -> None:
@@ -185,6 +108,8 @@ def _verdict(preview: Preview) -> None:
 
 
 def _first_rows(preview: Preview) -> None:
+    if preview.problems.height > preview.rows.height and None in preview.labels.values():
+        return  # Until the answers are explained, the few rows that can be read would mislead.
     if preview.rows.height:
         ui.subheading("The first rows" + ("" if preview.error else ", as they will be stored"))
         ui.table(preview.rows.head(_SHOWN_ROWS), {name: name for name in preview.rows.columns})

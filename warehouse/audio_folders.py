@@ -9,10 +9,7 @@ from voicerank.warehouse import journal
 
 
 def registered(workspace: Path) -> list[Path]:
-    if not journal.path_in(workspace).exists():
-        return []
-    with journal.transaction(workspace) as connection:
-        return [Path(path) for (path,) in connection.execute("select path from audio_folders order by rowid")]
+    return [Path(path) for (path,) in journal.read(workspace, "select path from audio_folders order by rowid")]
 
 
 def register(workspace: Path, folder: Path) -> Path:

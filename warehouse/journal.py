@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from voicerank import sql
 from voicerank.errors import VoicerankError
@@ -65,6 +66,14 @@ def continue_after(connection: sqlite3.Connection, mark: int) -> None:
         where not exists (select 1 from sqlite_sequence where name = 'entries')""",
         [mark],
     )
+
+
+def read(folder: Path, query: str) -> list[Any]:
+    """The rows of a query; none where there is no journal. It creates nothing."""
+    if not path_in(folder).exists():
+        return []
+    with transaction(folder) as connection:
+        return connection.execute(query).fetchall()
 
 
 def last_entry(folder: Path) -> int:

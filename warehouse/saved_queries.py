@@ -7,10 +7,7 @@ from voicerank.warehouse import journal
 
 
 def saved(folder: Path) -> dict[str, str]:
-    if not journal.path_in(folder).exists():
-        return {}
-    with journal.transaction(folder) as connection:
-        return dict(connection.execute("select name, query from saved_queries order by name"))
+    return dict(journal.read(folder, "select name, query from saved_queries order by name"))
 
 
 def save(folder: Path, name: str, query: str) -> None:

@@ -1,5 +1,6 @@
 """From filters as people spell them to the stored fields and values that they mean."""
 
+import re
 from dataclasses import replace
 
 from voicerank.errors import NoData, unknown
@@ -8,6 +9,10 @@ from voicerank.warehouse.kinds import KINDS
 from voicerank.warehouse.rows import Rows
 from voicerank.warehouse.slices import Slice
 from voicerank.warehouse.snapshot import Snapshot
+
+_ID_OR_COMMENT = re.compile(r"^(id|index|row|(column|unnamed)_\d+)$|(^|_)(comments?|notes?|remarks?|feedback)$")
+_SIDES = {"a": "b", "x": "y", "1": "2", "left": "right", "chosen": "rejected"}
+_OTHER_SIDE = _SIDES | {second: first for first, second in _SIDES.items()}
 
 
 def select_rows(snapshot: Snapshot, kind: str, chosen: Slice, visible: frozenset[str] | None = None) -> Rows:
@@ -29,6 +34,17 @@ def filter_fields(snapshot: Snapshot, kind: str, visible: frozenset[str] | None 
     columns = snapshot.catalog.columns(kind)
     filled = [name for name in snapshot.catalog.filled(kind) if columns[name].field.type != "time"]
     return [name for name in filled if visible is None or name in visible]
+
+
+def divides_rows(snapshot: Snapshot, kind: str, name: str) -> bool:
+    """Whether a field sorts the rows into a few groups, unlike an id, a comment, or what one side of a vote has."""
+    columns = snapshot.catalog.columns(kind)
+    if columns[name].field.type not in ("label", "language", "kept") or _ID_OR_COMMENT.search(name):
+        return False
+    words = name.split("_")
+    if any("_".join(_OTHER_SIDE.get(word, word) for word in words) == other != name for other in columns):
+        return False
+    return snapshot.has_few_values(kind, name) and len(snapshot.values(kind, name)) > 1
 
 
 def stored_field(snapshot: Snapshot, kind: str, name: str, visible: frozenset[str] | None = None) -> str:

@@ -34,6 +34,7 @@ class TradeOff:
     column: str
     frontier: str
     limit: str
+    limit_name: str
     title: str
     format: str
     step: str
@@ -43,10 +44,24 @@ class TradeOff:
 
 
 PRICE = TradeOff(
-    "price_per_million", "on_frontier", "max_price", PRICE_TITLE, "$,.6~r", "step-after", ("right", "upper left")
+    "price_per_million",
+    "on_frontier",
+    "max_price",
+    "Budget",
+    PRICE_TITLE,
+    "$,.6~r",
+    "step-after",
+    ("right", "upper left"),
 )
 SPEED = TradeOff(
-    "chars_per_second", "on_speed_frontier", "min_speed", SPEED_TITLE, ",.6~r", "step-before", ("left", "upper right")
+    "chars_per_second",
+    "on_speed_frontier",
+    "min_speed",
+    "Minimum",
+    SPEED_TITLE,
+    ",.6~r",
+    "step-before",
+    ("left", "upper right"),
 )
 
 
@@ -78,7 +93,9 @@ def _plot(table: pl.DataFrame, against: TradeOff, answer: Shortlist, pick: str |
     spots = np.column_stack([np.interp(along, across, (0, 1)), np.interp(table["rating"], up, (1, 0))])
     in_turn = np.lexsort((table["ruled_out"].is_not_null(), ~table[against.frontier], table["system"].ne_missing(pick)))
     wishes = {index: against.sides[table[against.frontier][index]] for index in in_turn.tolist()}
-    sides = place_labels(table["system"].to_list(), spots, _SMALLEST_PLOT, wishes)
+    is_limited = limit is not None and domain[0] < limit < domain[1]
+    line = float(np.interp(np.log(limit) if logarithmic else limit, across, (0, 1))) if is_limited else None
+    sides = place_labels(table["system"].to_list(), spots, _SMALLEST_PLOT, wishes, line)
     data = table.select(
         *("system", "rating", "low", "high", "strength", against.column),
         frontier=against.frontier,
@@ -117,9 +134,10 @@ def _plot(table: pl.DataFrame, against: TradeOff, answer: Shortlist, pick: str |
         dx, dy = SIDES[side]
         named = base.transform_filter(alt.datum.side == side).encode(text="system:N")
         layers.append(named.mark_text(align="left" if dx > 0 else "right", dx=dx, dy=dy, fontSize=12, color=MUTED))
-    if limit is not None and domain[0] < limit < domain[1]:
-        guide = dashed_line()
-        layers.append(guide.encode(x=alt.datum(limit)))
+    if is_limited:
+        guide = dashed_line().encode(x=alt.datum(limit))
+        name = guide.mark_text(text=against.limit_name, align="left", dx=5, dy=-8, color=MUTED, fontSize=12)
+        layers += [guide, name.encode(y=alt.value("height"))]
     return alt.LayerChart(data=data, layer=layers).properties(height=_HEIGHT)
 
 

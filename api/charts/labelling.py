@@ -23,14 +23,17 @@ _LETTER, _LINE, _RADIUS = 7, 12, 4
 
 
 def place_labels(
-    names: Sequence[str], spots: Floats, size: tuple[int, int], wishes: Mapping[int, str]
+    names: Sequence[str], spots: Floats, size: tuple[int, int], wishes: Mapping[int, str], line: float | None = None
 ) -> list[str | None]:
     """Each name's side, or None where it has no room. `wishes` has the side that each tries first, in turn.
 
-    `spots` has each point's share of the width from the left and of the height from the top.
+    `spots` has each point's share of the width from the left and of the height from the top. `line` is
+    the place of an upright guide, likewise.
     """
     points = spots * size
     taken = np.hstack([points - _RADIUS, points + _RADIUS])
+    if line is not None:
+        taken = np.vstack([taken, [line * size[0] - 1, 0, line * size[0] + 1, size[1]]])
     sides: list[str | None] = [None] * len(names)
     for index, wish in wishes.items():
         width = _LETTER * len(names[index])

@@ -9,6 +9,7 @@ from voicerank.charts.style import ON_CELLS, names_axis
 
 MOST_SYSTEMS = 60
 _NUMBERED_UP_TO = 10
+_MOST_IN_FULL_SIZE = 30
 
 
 def system_matrix(
@@ -24,6 +25,7 @@ def system_matrix(
     data = table.filter(pl.col("system").is_in(shown), pl.col("opponent").is_in(shown))
     few = len(shown) <= _NUMBERED_UP_TO
     across = alt.Axis(orient="top", labelAngle=-40 if few else -90, labelLimit=0, labelOverlap=not few, ticks=False)
+    across.labelFontSize = 12 if len(shown) <= _MOST_IN_FULL_SIZE else 9
     base = alt.Chart().encode(
         y=names_axis().scale(domain=shown),
         x=alt.X("opponent:N", title=None, scale=alt.Scale(domain=shown), axis=across),

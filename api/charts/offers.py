@@ -13,7 +13,7 @@ from voicerank.analytics.prices import dollars
 from voicerank.charts.boards import MOST_LINES
 from voicerank.charts.intervals import interval_plot
 from voicerank.charts.panels import panels
-from voicerank.charts.style import MUTED, PALETTE, ROW_HEIGHT, names_axis, system_colour
+from voicerank.charts.style import MUTED, ROW_HEIGHT, names_axis, system_colour
 
 if TYPE_CHECKING:
     from voicerank.answer import Chart
@@ -61,8 +61,6 @@ def _speed_lines(table: pl.DataFrame, palette: Sequence[str]) -> alt.LayerChart:
     recent = table.filter(pl.col("date").max() - pl.col("date") < _LONGEST_HISTORY)
     latest = recent.group_by("system", maintain_order=True).last().sort("date", "chars_per_second", descending=True)
     shown = latest["system"].head(MOST_LINES).to_list()
-    # In a large study several systems share a colour, and here the colour is all that tells the lines apart.
-    palette = palette if len(palette) <= len(PALETTE) else shown
     # A date without a time is midnight in UTC to a browser, so it is drawn on a UTC scale.
     data = recent.filter(pl.col("system").is_in(shown)).with_columns(pl.col("date").cast(pl.String))
     days = alt.Axis(format="%-d %b", tickCount=min(6, data["date"].n_unique()), labelOverlap=True)

@@ -22,12 +22,11 @@ def along_plot(section: Section, palette: Sequence[str]) -> Chart:
     shown = section.table["system"].unique(maintain_order=True).head(MOST_LINES).to_list()
     data = section.table.filter(pl.col("system").is_in(shown)).with_columns(minute=pl.col("segment_start") / 60)
     numbers = (alt.Tooltip(f"{name}:Q", format=section.format) for name in ("mos", "low", "high"))
-    key = alt.Legend(orient="top", title=None, labelLimit=0, columns=4, symbolOpacity=1, symbolType="circle")
     base = alt.Chart().encode(
         x=alt.X("minute:Q", title="Minutes into the recording", scale=alt.Scale(nice=False, padding=8)).axis(
             tickCount=8
         ),
-        color=system_colour(palette, shown).legend(key),
+        color=system_colour(palette, shown, legend=True),
     )
     y = alt.Y("mos:Q", title="Mean score", scale=alt.Scale(zero=False), axis=alt.Axis(tickCount=6))
     layers = [

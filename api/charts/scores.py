@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING
 import altair as alt
 import polars as pl
 
-from voicerank.analytics.rater_flags import IS_FLAGGED
 from voicerank.charts.intervals import interval_plot
 from voicerank.charts.matrix import system_matrix
-from voicerank.charts.style import MUTED, PALETTE, finished, names_axis, system_colour
+from voicerank.charts.style import PALETTE, finished, names_axis, system_colour
 from voicerank.wording import titled
 
 if TYPE_CHECKING:
@@ -111,28 +110,3 @@ def agreement_plot(section: Section, palette: Sequence[str]) -> Chart:
         base.mark_rule(opacity=0.6).encode(x="rating_low:Q", x2="rating_high:Q", y="mos:Q"),
     ]
     return alt.LayerChart(data=table, layer=layers).properties(height=400)
-
-
-def rater_plot(section: Section, palette: Sequence[str]) -> Chart:
-    """Each rater's bias against their inconsistency. Flagged raters come first, so none is left out."""
-    data = section.table.head(2_000).select(
-        "rater",
-        "ratings",
-        "bias",
-        "inconsistency",
-        kind=pl.when(IS_FLAGGED).then(pl.lit("Flagged")).otherwise(pl.lit("Other")),
-    )
-    kinds, legend = ["Flagged", "Other"], alt.Legend(orient="top", title=None)
-    points: alt.Chart = (
-        alt.Chart(data.reverse())
-        .mark_point(filled=True, size=60, opacity=0.8)
-        .encode(
-            x=alt.X("bias:Q", title="Bias: harsh to generous", axis=alt.Axis(tickCount=7)),
-            y=alt.Y("inconsistency:Q", title="Inconsistency", scale=alt.Scale(zero=False), axis=alt.Axis(tickCount=5)),
-            color=alt.Color("kind:N", scale=alt.Scale(domain=kinds, range=[_LOW_TO_HIGH[0], MUTED]), legend=legend),
-            shape=alt.Shape("kind:N", scale=alt.Scale(domain=kinds, range=["triangle-up", "circle"]), legend=legend),
-            tooltip=["rater:N", "ratings:Q", *(alt.Tooltip(f"{n}:Q", format=".2f") for n in ("bias", "inconsistency"))],
-        )
-        .properties(height=320)
-    )
-    return points

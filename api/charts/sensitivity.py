@@ -10,7 +10,7 @@ import polars as pl
 from voicerank.analytics.robustness import placed
 from voicerank.answer import stacked
 from voicerank.charts.boards import MOST_LINES, places_down
-from voicerank.charts.comparisons import MOST_ROWS, signed_plot
+from voicerank.charts.gaps import MOST_ROWS, signed_plot
 from voicerank.charts.panels import panels
 
 if TYPE_CHECKING:

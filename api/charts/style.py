@@ -24,7 +24,12 @@ AnyChart = TypeVar("AnyChart", bound=alt.TopLevelMixin)
 def system_colour(palette: Sequence[str], shown: Sequence[str], legend: bool = False) -> alt.Color:
     """Colour by the `system` column. `palette` lists all the study's systems, so each keeps its colour."""
     place = {name: index for index, name in enumerate(dict.fromkeys([*palette, *shown]))}
-    scale = alt.Scale(domain=list(shown), range=[PALETTE[place[name] % len(PALETTE)] for name in shown])
+    colours = [PALETTE[place[name] % len(PALETTE)] for name in shown]
+    if legend:
+        # In a large study several systems share a colour, and here the colour is all that tells them apart.
+        spare = (colour for colour in PALETTE if colour not in colours)
+        colours = [next(spare, colour) if colour in colours[:index] else colour for index, colour in enumerate(colours)]
+    scale = alt.Scale(domain=list(shown), range=colours)
     key = alt.Legend(orient="top", title=None, labelLimit=0, columns=4, symbolOpacity=1) if legend else None
     return alt.Color("system:N", scale=scale, legend=key)
 

@@ -11,6 +11,7 @@ import polars as pl
 
 from voicerank.analytics.axes import GOOD, WON, Rates, adjusted_rates, observed_rate, observed_rates
 from voicerank.analytics.leaderboard import Board, rank
+from voicerank.analytics.ranks import status
 from voicerank.answer import Answer, stacked
 from voicerank.errors import NoData, require_choice, unknown
 from voicerank.questions import board_wording
@@ -150,7 +151,7 @@ def _axis_table(axis: str, board: Board) -> pl.DataFrame:
         "good_rate": observed_rate(board.tally, GOOD),
         "votes": board.votes,
         "group": board.group,
-        "status": ["provisional" if flag else "ranked" for flag in board.provisional],
+        "status": status(board.provisional),
     }
     return pl.DataFrame(columns).fill_nan(None)
 

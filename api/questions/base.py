@@ -11,7 +11,7 @@ from voicerank.warehouse.folding import fold_if_behind
 from voicerank.warehouse.kinds import KINDS
 from voicerank.warehouse.kinds.fields import UNPOOLED
 from voicerank.warehouse.rows import Rows
-from voicerank.warehouse.selecting import filter_fields, select_rows, stored_field
+from voicerank.warehouse.selecting import divides_rows, filter_fields, select_rows, stored_field
 from voicerank.warehouse.slices import Moment, Slice, Where
 from voicerank.warehouse.snapshot import Snapshot
 from voicerank.warehouse.workspace import Workspace, default_folder
@@ -81,11 +81,9 @@ class StudyBase:
         return list(snapshot.values(kind, stored_field(snapshot, kind, field, self._visible)))
 
     def slicing_fields(self, kind: str = "votes") -> list[str]:
-        """The fields worth offering as filters: labels with at least two and at most 200 values."""
+        """The fields worth offering as filters: labels with 2 to 200 values, but no comment or side of a vote."""
         snapshot = self._snapshot()
-        columns = snapshot.catalog.columns(kind)
-        names = [name for name in self.fields(kind) if columns[name].field.type in ("label", "language", "kept")]
-        return [name for name in names if snapshot.has_few_values(kind, name) and len(snapshot.values(kind, name)) > 1]
+        return [name for name in self.fields(kind) if divides_rows(snapshot, kind, name)]
 
     def unpooled_fields(self, kind: str = "votes") -> dict[str, list[str]]:
         """The fields in which the study holds unlike things, each with its values, the commonest first."""

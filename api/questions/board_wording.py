@@ -17,6 +17,7 @@ RANKS = pl.concat_str(
     "rank", pl.when(pl.col("rank_worst") != pl.col("rank")).then("rank_worst"), separator="–", ignore_nulls=True
 )
 """A board's rank ranges as text, such as "2–3"."""
+_MOST_NAMED = 5
 _OF_METHOD = {
     "davidson": "Fitted with Davidson's model of ties. A gap gives the odds among votes that are not ties, so it is "
     "wider than on the usual board.",
@@ -51,7 +52,9 @@ def headline(board: Board, setting: str = "") -> str:
     first = leaders(board)
     rest = (board.group == 1) & ~np.isin(board.systems, first)
     runners_up = _names(board, rest & ~board.clearly_above[rest].any(axis=0))
-    if len(first) > 1:
+    if len(first) > _MOST_NAMED:
+        said = f"{first[0]} rates highest, but first place is too close to call among {len(first):,} systems."
+    elif len(first) > 1:
         said = f"{listed(first)} are too close to call{' for first place' if rest.any() else ''}."
     elif len(runners_up) > 1:
         said = f"{first[0]} leads; {listed(runners_up)} are too close to call for second."

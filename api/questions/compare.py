@@ -50,7 +50,7 @@ class Gaps(Answer):
 
     def chart(self) -> Chart:
         """Each gap with its interval."""
-        from voicerank.charts.comparisons import gap_chart
+        from voicerank.charts.gaps import gap_chart
 
         return gap_chart(self)
 

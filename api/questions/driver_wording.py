@@ -7,7 +7,7 @@ import polars as pl
 
 from voicerank.questions import board_wording
 from voicerank.questions.driver_model import Model
-from voicerank.questions.parts import by_leader, name_of, opened, setting_of
+from voicerank.questions.parts import by_leader, name_of, noun_of, opened, setting_of
 from voicerank.wording import capitalised, counted, listed, spoken
 
 IMPORTANCE = (
@@ -34,7 +34,7 @@ def headline(models: Sequence[Model]) -> str:
         return opened(models[0].rows, f"{listed(first, 6)} {verb} most with being preferred{close}.")
     strongest = ((name_of(model.labels), _strongest(model)) for model in models)
     led, undecided = by_leader((name, first[0] if len(first) == 1 else None) for name, first in strongest)
-    noun = spoken(next(iter(models[0].labels))) if len(models[0].labels) == 1 else "slice"
+    noun = noun_of(models[0].labels, "slice")
 
     def places(names: list[str], all_of_them: str) -> str:
         return f"{all_of_them} {noun}" if len(names) == len(models) else listed(names, 3)

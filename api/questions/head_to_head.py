@@ -29,7 +29,7 @@ class HeadToHead(Answer):
 
     def chart(self, show: str = "observed") -> Chart:
         """A matrix of win rates: "observed", "predicted", or their "difference"."""
-        from voicerank.charts.comparisons import matchup_chart
+        from voicerank.charts.head_to_head import matchup_chart
 
         require_choice("rate", show, RATES)
         return matchup_chart(self, show)

@@ -17,11 +17,10 @@ from voicerank.answer import Answer, stacked
 from voicerank.errors import VoicerankError, unknown
 from voicerank.questions import board_wording
 from voicerank.questions.base import By, Filters, StudyBase, fields_of, nothing_in
-from voicerank.questions.parts import by_leader, joint_notes, name_of
+from voicerank.questions.parts import joint_notes, leaders_by_part, name_of
 from voicerank.questions.vote_fields import language_codes
 from voicerank.warehouse import labels
 from voicerank.warehouse.rows import Rows
-from voicerank.wording import counted, listed, spoken
 
 if TYPE_CHECKING:
     from voicerank.answer import Chart
@@ -175,17 +174,4 @@ def _standing(named: dict[str, str], board: Board, anchor: str | None, where: di
 def _headline(standings: Sequence[Standing]) -> str:
     if len(standings) == 1:
         return standings[0].headline
-    led, undecided = by_leader((standing.name, board_wording.sole_leader(standing.board)) for standing in standings)
-    fields = list(standings[0].labels)
-    noun = spoken(fields[0]) if len(fields) == 1 else "board"
-
-    def places(names: list[str]) -> str:
-        if len(names) == len(standings):
-            return f"every {noun}"
-        return listed(names) if len(names) <= 3 else f"{len(names)} of {counted(len(standings), noun)}"
-
-    clauses = [f"{who} leads in {places(names)}" for who, names in led.items()]
-    clauses = clauses[:4] + (["others lead elsewhere"] if clauses[4:] else [])
-    if undecided:
-        clauses.append(f"{'first' if clauses else 'First'} place is too close to call in {places(undecided)}")
-    return "; ".join(clauses) + "."
+    return leaders_by_part([(each.labels, board_wording.sole_leader(each.board)) for each in standings], "leads")

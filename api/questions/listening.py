@@ -57,14 +57,14 @@ class ListeningQuestions(AudioQuestions):
             links = [f"{url.rstrip('/')}/?invitation={ledger.invite(name.strip())}" for name in names]
         return Answer(table=pl.DataFrame({"rater": names, "link": links}))
 
+    def has_listeners(self) -> bool:
+        """Whether anyone has opened a listening test of this study."""
+        return bool(journal.read(self.folder, "select 1 from listeners limit 1"))
+
     def listeners(self) -> Answer:
         """Everyone who has opened a listening test of this study, and how far they have come."""
         self._require_owner()
-        rows = []
-        if journal.path_in(self.folder).exists():
-            with journal.transaction(self.folder) as connection:
-                rows = connection.execute(_LISTENERS).fetchall()
-        if not rows:
+        if not (rows := journal.read(self.folder, _LISTENERS)):
             raise NoData("Nobody has opened a listening test yet. Start one with: voicerank listen CLIPS")
         table = pl.DataFrame(rows, ["test", "rater", "answers", "finished", "consented", "joined_at"], orient="row")
         table = table.with_columns(pl.col("finished", "consented").cast(bool), pl.col("joined_at").str.to_datetime())

@@ -30,9 +30,9 @@ if TYPE_CHECKING:
 class MosRaters(Sectioned):
     def chart(self) -> Chart:
         """Each rater's bias against their inconsistency."""
-        from voicerank.charts.scores import rater_plot
+        from voicerank.charts.raters import bias_plot
 
-        return self._drawn(rater_plot)
+        return self._drawn(bias_plot)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)

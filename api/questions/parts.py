@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from voicerank.questions import board_wording
 from voicerank.warehouse.rows import Rows
-from voicerank.wording import capitalised, counted, listed
+from voicerank.wording import capitalised, counted, listed, spoken
 
 _MOST_SAID = 3
 
@@ -31,6 +31,28 @@ def by_leader(parts: Iterable[tuple[str, str | None]]) -> tuple[dict[str, list[s
         led.setdefault(leader, []).append(name)
     most_first = sorted(led.items(), key=lambda pair: -len(pair[1]))
     return {leader: names for leader, names in most_first if leader is not None}, led.get(None, [])
+
+
+def leaders_by_part(parts: Sequence[tuple[Mapping[str, str], str | None]], verb: str) -> str:
+    """One sentence on several boards, from each one's labels and sole leader."""
+    led, undecided = by_leader((name_of(labels), leader) for labels, leader in parts)
+    noun = noun_of(parts[0][0], "board")
+
+    def places(names: list[str]) -> str:
+        if len(names) == len(parts):
+            return f"every {noun}"
+        return listed(names) if len(names) <= 3 else f"{len(names)} of {counted(len(parts), noun)}"
+
+    clauses = [f"{who} {verb} in {places(names)}" for who, names in led.items()]
+    clauses = clauses[:4] + (["others lead elsewhere"] if clauses[4:] else [])
+    if undecided:
+        clauses.append(f"{'first' if clauses else 'First'} place is too close to call in {places(undecided)}")
+    return "; ".join(clauses) + "."
+
+
+def noun_of(labels: Mapping[str, str], otherwise: str) -> str:
+    """What the parts are: languages, say, unless several fields tell them apart."""
+    return spoken(next(iter(labels))) if len(labels) == 1 else otherwise
 
 
 def joint_headline(headlines: Sequence[str]) -> str:

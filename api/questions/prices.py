@@ -17,7 +17,7 @@ from voicerank.questions.parts import opened
 from voicerank.questions.speed import SpeedQuestions
 from voicerank.warehouse.rows import Rows
 from voicerank.warehouse.slices import Slice
-from voicerank.wording import capitalised, counted, listed
+from voicerank.wording import capitalised, counted, day_text, listed
 
 if TYPE_CHECKING:
     from voicerank.answer import Chart
@@ -56,7 +56,7 @@ class Prices(Answer):
     @cached_property
     def caption(self) -> str:
         priced = max(table["price_per_million"].count() for _, table in self.parts)
-        parts = [f"{counted(priced, 'system')} with a price", f"imported {self.imported.day} {self.imported:%b %Y}"]
+        parts = [f"{counted(priced, 'system')} with a price", f"imported {day_text(self.imported)}"]
         return " · ".join([*parts, "simulated data"] if self.simulated else parts)
 
     @property

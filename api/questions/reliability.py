@@ -9,6 +9,7 @@ import numpy as np
 
 from voicerank.analytics.arrays import DEFAULT_SEED
 from voicerank.analytics.graph import components
+from voicerank.analytics.leaderboard import rank
 from voicerank.analytics.reliability import FEWEST_DRAWS, TARGET, Curve, curve
 from voicerank.analytics.subsamples import Units
 from voicerank.analytics.votes import Votes, points
@@ -85,7 +86,7 @@ class ReliabilityQuestions(StudyBase):
                 continue
             found = curve(units, systems or len(votes.systems), draws, seed)
             curves.append((labels, found))
-            headlines.append(_headline(found, part, unit, len(votes.systems)))
+            headlines.append(_headline(found, part, unit, votes))
             unnamed = 0 if unit == "vote" else int((codes == 0).sum())
             notes.append((labels, _notes(found, unit, every, votes, unnamed)))
         if not curves:
@@ -119,7 +120,8 @@ def _problem(units: Units, unit: str, named: bool, systems: int | None) -> Voice
     return None
 
 
-def _headline(found: Curve, rows: Rows, unit: str, everyone: int) -> str:
+def _headline(found: Curve, rows: Rows, unit: str, votes: Votes) -> str:
+    everyone = len(votes.systems)
     budget, whole = found.budget(), counted(found.table["size"][-1], unit)
     order = (
         "the order of " + (f"{found.systems} random" if found.systems < everyone else f"the {everyone}") + " systems"
@@ -128,7 +130,13 @@ def _headline(found: Curve, rows: Rows, unit: str, everyone: int) -> str:
     check = f"Two separate halves agree at ρ = {halves['halves_rho']:.2f}."
     if budget is None:
         return opened(rows, f"{order} has not settled: with fewer than all {whole}, ρ is below {TARGET}. {check}")
-    return opened(rows, f"{order} settles from about {budget:,} of the {whole} (ρ of {TARGET} or more). {check}")
+    said = f"{order} settles from about {budget:,} of the {whole} (ρ of {TARGET} or more). {check}"
+    # Draws of raters all hear the same sentences, and the other way round, so they can agree where the board doubts.
+    board = rank(votes)
+    if close := int((~board.clearly_above[board.order[:-1], board.order[1:]]).sum()):
+        gaps = "the gap" if everyone == 2 else f"{close:,} of the {everyone - 1:,} gaps between neighbours"
+        said += f" Even so, {gaps} {'is' if close == 1 else 'are'} too close to call."
+    return opened(rows, said)
 
 
 def _notes(found: Curve, unit: str, every: Votes, used: Votes, unnamed: int) -> list[str]:

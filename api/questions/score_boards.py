@@ -10,9 +10,9 @@ import polars as pl
 
 from voicerank.answer import Answer, stacked
 from voicerank.questions.board_wording import provisional_among, setting_of
-from voicerank.questions.parts import by_leader, joint_notes, name_of
+from voicerank.questions.parts import joint_notes, leaders_by_part, name_of, noun_of
 from voicerank.warehouse.rows import Rows
-from voicerank.wording import capitalised, counted, listed, spoken
+from voicerank.wording import capitalised, counted, listed
 
 if TYPE_CHECKING:
     from voicerank.answer import Chart
@@ -69,7 +69,7 @@ def assembled(
         where = dict(rows.slice.where)
         headline = " ".join(_in_setting(where, section) for section in sections)
     else:
-        headline = summary or f"Answered for each of {counted(len(sections), _noun(sections))}."
+        headline = summary or f"Answered for each of {counted(len(sections), noun_of(sections[0].labels, 'slice'))}."
     own = joint_notes([(section.labels, section.notes) for section in sections])
     return {
         "table": stacked((section.labels, section.table) for section in sections),
@@ -104,20 +104,8 @@ def who_leads(board: pl.DataFrame, verb: str, value: Callable[[float], str]) -> 
 
 def who_leads_where(sections: Sequence[Section], verb: str) -> str:
     """One sentence on several boards."""
-    leaders = ((section.name, leaders_of(section.table)) for section in sections)
-    led, undecided = by_leader((name, first[0] if len(first) == 1 else None) for name, first in leaders)
-    clauses = [
-        f"{system} {verb} in {listed(names) if len(names) < 3 else f'{len(names)} of {len(sections)}'}"
-        for system, names in led.items()
-    ]
-    clauses = clauses[:3] + ["others lead elsewhere"] * bool(clauses[3:])
-    if close := len(undecided):
-        clauses.append(f"first place is too close to call in {close if led else f'all {close}'}")
-    return f"By {_noun(sections)}, {'; '.join(clauses)}."
-
-
-def _noun(sections: Sequence[Section]) -> str:
-    return " and ".join(map(spoken, sections[0].labels))
+    leaders = ((section.labels, leaders_of(section.table)) for section in sections)
+    return leaders_by_part([(labels, first[0] if len(first) == 1 else None) for labels, first in leaders], verb)
 
 
 def _in_setting(where: Mapping[str, tuple[str, ...]], section: Section) -> str:

@@ -12,7 +12,7 @@ from voicerank.answer import Answer, stacked
 from voicerank.questions.base import By, Filters, StudyBase, nothing_in
 from voicerank.warehouse.rows import Rows
 from voicerank.warehouse.slices import Slice
-from voicerank.wording import listed
+from voicerank.wording import day_text, listed
 
 if TYPE_CHECKING:
     from voicerank.answer import Chart
@@ -75,7 +75,7 @@ def speed_notes(now: pl.DataFrame) -> list[str]:
     newest = now.select(pl.col("last_measured").max()).item()
     notes = [
         "Throughput is the median of characters ÷ seconds, download included, over the three days up to "
-        f"{newest.day} {newest:%b %Y}."
+        f"{day_text(newest)}."
     ]
     for chosen, said in (
         (pl.col("timings") == 0, "Not timed in those days, so without a figure"),

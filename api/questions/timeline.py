@@ -17,7 +17,7 @@ from voicerank.questions.base import By, Filters, StudyBase
 from voicerank.questions.parts import joint_headline, opened, setting_of
 from voicerank.questions.vote_fields import rows_by_value
 from voicerank.warehouse.rows import Rows
-from voicerank.wording import counted, listed
+from voicerank.wording import counted, day_text, listed
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -42,7 +42,7 @@ class Timeline(Answer):
 
     def chart(self, systems: Sequence[str] | None = None) -> Chart:
         """A line with its 95% band for each of these systems; by default the highest rated."""
-        from voicerank.charts.comparisons import timeline_chart
+        from voicerank.charts.timeline import timeline_chart
 
         return timeline_chart(self, systems)
 
@@ -107,6 +107,6 @@ def _headline(rows: Rows, table: pl.DataFrame, period: str) -> str:
     when, away = top["period"], top["rating"] - top["overall"]
     return (
         f"{setting_of(rows)}{top['system']} moves most over {span}: {abs(away):.0f} points "
-        f"{'above' if away > 0 else 'below'} its overall rating in the {period} of {when.day} {when:%b %Y}."
+        f"{'above' if away > 0 else 'below'} its overall rating in the {period} of {day_text(when)}."
         + (f" Also beyond chance: {listed(others)}." if len(others) else "")
     )

@@ -18,7 +18,7 @@ from voicerank.questions.vote_fields import coded
 from voicerank.warehouse import judgements
 from voicerank.warehouse.rows import Rows
 from voicerank.warehouse.slices import MISSING
-from voicerank.wording import counted, listed, spoken
+from voicerank.wording import counted, listed, shortened, spoken
 
 if TYPE_CHECKING:
     from voicerank.answer import Chart
@@ -155,7 +155,9 @@ def _sentence_headline(table: pl.DataFrame, system: str, rows: Rows) -> str:
     worst = table.row(0, named=True)
     if worst["excess_losses"] < 1e-9:
         return opened(rows, f"no sentence costs {system} more losses than its opponents predict.")
-    name = worst["sentence"] if len(worst["sentence"]) <= 40 else f"{worst['sentence'][:39]}…"
+    name = shortened(worst["text"] or worst["sentence"], 60)
+    # Isolated, so that a right-to-left text does not turn the numbers after it round.
+    name = name if name.isascii() else f"\u2068{name}\u2069"
     return (
         f"{setting_of(rows)}{system} does worst on the sentence “{name}”: it lost {worst['losses']:g} of "
         f"{counted(worst['votes'], 'vote')}, where {worst['expected_losses']:.1f} were expected"

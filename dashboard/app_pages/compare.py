@@ -4,7 +4,7 @@ import polars as pl
 import streamlit as st
 
 from voicerank.analytics.comparison import DEFAULT_MARGIN
-from voicerank.charts.comparisons import MOST_ROWS
+from voicerank.charts.gaps import MOST_ROWS
 from voicerank.dashboard import ui
 from voicerank.dashboard.context import ask, current
 from voicerank.questions.compare import Gaps

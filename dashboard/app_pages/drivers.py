@@ -51,15 +51,12 @@ def predictions() -> None:
 
 
 def by_slice() -> None:
-    if fields := study.slicing_fields():
-        field = ui.choice("Compare across", fields, "by", format_func=titled)
-        sliced = ask(study.drivers, where=where.without(field) if field in study.unpooled_fields() else where, by=field)
-        ui.headline(sliced.headline)
-        ui.chart(sliced.chart(), "The mean absolute SHAP value of each axis in each slice")
-        ui.caption("Mean absolute SHAP values, from a model of each slice. Point at one for its interval.")
-        ui.footer(sliced, f"drivers-by-{field}")
-    else:
-        ui.notice("These votes do not differ in language or in any other field. Import votes with such a column.")
+    field = ui.choice("Compare across", study.slicing_fields(), "by", format_func=titled)
+    sliced = ask(study.drivers, where=where.without(field) if field in study.unpooled_fields() else where, by=field)
+    ui.headline(sliced.headline)
+    ui.chart(sliced.chart(), "The mean absolute SHAP value of each axis in each slice")
+    ui.caption("Mean absolute SHAP values, from a model of each slice. Point at one for its interval.")
+    ui.footer(sliced, f"drivers-by-{field}")
 
 
 def for_system() -> None:
@@ -74,7 +71,7 @@ ui.tabs(
     {
         "What matters": what_matters,
         "How well it predicts": predictions,
-        "By language or slice": by_slice,
+        "By language or slice": by_slice if study.slicing_fields() else None,
         "For one system": for_system,
     }
 )

@@ -7,18 +7,46 @@ from voicerank.dashboard import ui
 from voicerank.dashboard.context import current
 from voicerank.dashboard.navigation import script_of
 from voicerank.dashboard.upload import import_form
+from voicerank.simulation import is_demo
 from voicerank.wording import counted
 
+EXAMPLE = pl.DataFrame(
+    [
+        ("current", "candidate", "B", "Asha", "s01", "Tamil"),
+        ("candidate", "current", "tie", "Asha", "s02", "Tamil"),
+        ("candidate", "current", "A", "Ben", "s03", "Hindi"),
+    ],
+    ["system_a", "system_b", "outcome", "rater", "sentence", "language"],
+    orient="row",
+)
+
 study = current()[0]
+top = st.container()
+if is_demo(study):
+    ui.headline("The demo holds simulated data only, so that yours is never mixed with it.")
+    ui.caption("To bring your own files, stop the demo and run this in a folder of your choice:")
+    st.code("voicerank serve", language=None)
+    st.stop()
+
+has_file = import_form(study)
 if done := st.session_state.get("last_change"):
-    ui.headline(done[0])
-    ui.caption(*done[1:])
-    if study.has("votes"):
-        st.page_link(script_of("leaderboard"), label="See the leaderboard", icon=":material/arrow_forward:")
-elif not study.version:
-    ui.headline("This workspace is empty. Drop a file of votes to get a leaderboard.")
-    ui.caption("It needs two columns that name the systems and one that says which was preferred.")
-import_form(study)
+    with top:
+        ui.headline(done[0])
+        ui.caption(*done[1:])
+        if study.has("votes"):
+            st.page_link(script_of("leaderboard"), label="See the leaderboard", icon=":material/arrow_forward:")
+elif not study.version and not has_file:
+    with top:
+        ui.headline("This workspace is empty. Drop a file of votes to get a leaderboard.")
+    ui.subheading("What a file of votes looks like")
+    ui.caption(
+        "A row for each vote: two systems, and which was preferred. Your own headers and labels will do.",
+        "With the rater and the sentence, the intervals can allow for both. Any further column becomes a filter.",
+    )
+    ui.table(EXAMPLE)
+    ui.subheading("No votes yet?")
+    ui.caption("Collect them with a blind test on a folder of <system>/<sentence>.wav. They appear here as they come.")
+    st.code("voicerank listen clips", language=None)
 
 imports = study.imports().table.reverse()
 if imports.height:
@@ -27,7 +55,7 @@ if imports.height:
     counts = {"added": "Added", "already_there": "Already there", "excluded": "Excluded", "rejected": "Rejected"}
     columns = {
         "id": "No.",
-        "imported_at": st.column_config.DatetimeColumn("When (UTC)", format="D MMM YYYY, HH:mm"),
+        "imported_at": ui.moment("When (UTC)"),
         "source": "Source",
         "kind": "Kind",
         **{name: ui.number(title, "localized") for name, title in counts.items()},

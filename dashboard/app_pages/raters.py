@@ -13,6 +13,7 @@ from voicerank.wording import titled
 MOST_LISTED = 5_000
 
 study, where = current()
+attributes = [field for field in study.slicing_fields() if field.startswith("rater_")]
 
 
 def flags() -> None:
@@ -52,14 +53,14 @@ def played_first() -> None:
 
 
 def listener_groups() -> None:
-    attributes = [field for field in study.slicing_fields() if field.startswith("rater_")]
-    if attributes:
-        two_sets(sorted(attributes, key=lambda field: "native" not in field), "Split the raters by")
-    else:
-        ui.notice(
-            "To compare native with other listeners, import a file with a rater column and a native column "
-            "that holds yes or no. Any other attribute serves too."
-        )
+    two_sets(sorted(attributes, key=lambda field: "native" not in field), "Split the raters by")
 
 
-ui.tabs({"Flags": flags, "Exclude": exclude, "Played first": played_first, "Listener groups": listener_groups})
+ui.tabs(
+    {
+        "Flags": flags,
+        "Exclude": exclude,
+        "Played first": played_first if study.has("votes", "first_played") else None,
+        "Listener groups": listener_groups if attributes else None,
+    }
+)

@@ -34,13 +34,7 @@ def other_methods() -> None:
 
 
 def other_votes() -> None:
-    if fields := sorted(study.slicing_fields(), key=lambda field: field != "judge_kind"):
-        two_sets(fields, "Split the votes by")
-    else:
-        ui.notice(
-            "No field splits these votes in two. To compare people with an automatic judge, import the judge's "
-            "votes with: voicerank import FILE --set judge_kind=NAME"
-        )
+    two_sets(sorted(study.slicing_fields(), key=lambda field: field != "judge_kind"), "Split the votes by")
 
 
-ui.tabs({"Other methods": other_methods, "Other votes": other_votes})
+ui.tabs({"Other methods": other_methods, "Other votes": other_votes if study.slicing_fields() else None})

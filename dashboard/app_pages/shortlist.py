@@ -16,8 +16,7 @@ COLUMNS = {
     "ranks": st.column_config.TextColumn("Rank", help="Among all systems, within the limits or not."),
     "system": "System",
     "rating": ui.number("Rating"),
-    "low": ui.number("Low", help="The lower end of the 95% interval."),
-    "high": ui.number("High", help="The upper end of the 95% interval."),
+    "interval": "95% interval",
     "price_per_million": ui.number("Price", "dollar", "Per million characters. Empty is no price, not zero."),
     "chars_per_second": ui.number("Chars a second", help="The median of the last three days of timings."),
     "on_frontier": st.column_config.CheckboxColumn(
@@ -47,7 +46,7 @@ if shortlist.knows("chars_per_second"):
 ui.tabs(views)
 
 for offering in shortlist.offerings:
-    table = offering.detailed.filter(pl.col("ruled_out").is_null())
+    table = ui.with_interval(offering.detailed.filter(pl.col("ruled_out").is_null()))
     columns = {"group": "Group"} if offering.board.group.max() > 1 else {}
     columns |= {name: column for name, column in COLUMNS.items() if table[name].count()}
     if "provisional" in table["status"]:

@@ -8,15 +8,15 @@ from voicerank.dashboard.context import ask, current
 from voicerank.wording import titled
 
 study, where = current()
+fields = study.slicing_fields()
+knows_raters = any(field.startswith("rater_") for field in study.fields())
 ui.lead(ask(study.counts, where=where))
 
 
 def slices() -> None:
-    fields = study.slicing_fields()
-    field = ui.choice("Count by", fields, "by", format_func=titled) if fields else None
-    counts = ask(study.counts, where=where, by=field)
+    counts = ask(study.counts, where=where, by=ui.choice("Count by", fields, "by", format_func=titled))
     columns = {name: titled(name) for name in counts.table.columns}
-    columns |= {name: ui.number(titled(name), "localized") for name in ("votes", "raters", "sentences")}
+    columns |= {name: ui.number(titled(name), "localized") for name in ("votes", "systems", "raters", "sentences")}
     ui.table(counts.table, columns | {"tie_share": ui.Percent("Ties")})
     ui.footer(counts, "counts")
 
@@ -45,9 +45,17 @@ def excluded() -> None:
     if exclusions.table.height:
         ui.table(
             exclusions.table,
-            {"reason": "Reason", "date": st.column_config.DateColumn("Date"), "votes": "Votes"},
+            {"reason": "Reason", "date": st.column_config.DateColumn("Date"), "votes": ui.number("Votes", "localized")},
         )
         ui.footer(exclusions, "exclusions")
 
 
-ui.tabs({"Slices": slices, "Pairs": pairs, "Raters": raters, "Exclusions": excluded}, key="part")
+ui.tabs(
+    {
+        "Slices": slices if fields else None,
+        "Pairs": pairs,
+        "Raters": raters if knows_raters else None,
+        "Exclusions": excluded,
+    },
+    key="part",
+)

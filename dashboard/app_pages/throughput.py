@@ -1,7 +1,5 @@
 """How fast does each system generate speech?"""
 
-import streamlit as st
-
 from voicerank.charts.boards import MOST_LINES
 from voicerank.dashboard import ui
 from voicerank.dashboard.context import ask, current
@@ -20,7 +18,7 @@ def latest() -> None:
         "lower_quartile": ui.number("Lower quartile", "%.1f"),
         "upper_quartile": ui.number("Upper quartile", "%.1f"),
         "timings": ui.number("Timings", "localized", "In the three days."),
-        "last_measured": st.column_config.DatetimeColumn("Last timed (UTC)", format="D MMM YYYY, HH:mm"),
+        "last_measured": ui.moment("Last timed (UTC)"),
     }
     ui.table(speed.table, columns)
     ui.footer(speed, "throughput")

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from voicerank.charts.comparisons import MOST_LINES
+from voicerank.charts.timeline import MOST_LINES
 from voicerank.dashboard import ui
 from voicerank.dashboard.context import ask, current
 from voicerank.questions.timeline import PERIODS

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 import statsmodels.api as sm
+from designs import Design
 from support import votes_of
 
 from voicerank.analytics.arrays import sigmoid
 from voicerank.analytics.axes import GOOD, WON, adjusted_rates, observed_rates
 from voicerank.analytics.bradley_terry import POINTS_PER_LOG_ODDS
 from voicerank.analytics.leaderboard import rank
-from voicerank.analytics.simulate import Design
 from voicerank.analytics.votes import votes_from_frame
 
 

@@ -7,17 +7,18 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from comparisons import PILOTS, equals_called_different, power_of_the_plan
+from designs import Design
 from scipy.stats import spearmanr
 from support import votes_of
 
 from voicerank.analytics.bradley_terry import POINTS_PER_LOG_ODDS
 from voicerank.analytics.comparison import Gap
 from voicerank.analytics.concordance import matches, spearman
+from voicerank.analytics.demo.draws import draw_outcomes
 from voicerank.analytics.first_played import first_played_advantage
 from voicerank.analytics.head_to_head import matchups
 from voicerank.analytics.leaderboard import rank
 from voicerank.analytics.power import further_votes
-from voicerank.analytics.simulate import Design, draw_outcomes
 from voicerank.analytics.timeline import over_time
 from voicerank.analytics.two_sets import contrast
 from voicerank.analytics.votes import SCORE_OF_A, votes_from_frame

@@ -1,7 +1,7 @@
 import numpy as np
+from designs import Design
 from weak_sentence import DESIGN, comes_first
 
-from voicerank.analytics.simulate import Design
 from voicerank.analytics.weak_spots import by_slice, losses_of
 
 

@@ -6,6 +6,7 @@ import choix
 import numpy as np
 import pytest
 import statsmodels.api as sm
+from designs import Design
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from interval_coverage import DESIGNS, STRENGTHS, coverage
@@ -13,11 +14,10 @@ from scipy import stats
 from scipy.sparse.csgraph import connected_components
 from support import votes_of
 
-from voicerank.analytics import clusters, uncertainty
+from voicerank.analytics import bootstrap, clusters, uncertainty
 from voicerank.analytics.bradley_terry import POINTS_PER_LOG_ODDS
 from voicerank.analytics.graph import components, same
 from voicerank.analytics.leaderboard import Settings, rank
-from voicerank.analytics.simulate import Design
 from voicerank.analytics.student import t_multiplier
 from voicerank.analytics.votes import SCORE_OF_A, Votes, points, votes_from_frame
 
@@ -164,7 +164,9 @@ def test_an_anchor_reads_1000_and_changes_no_rank(interval):
     assert np.ptp((anchored["rating"] - centred["rating"]).to_numpy()) < 1e-9
 
 
-def test_the_bootstrap_equals_resampling_rows_and_refitting():
+@pytest.mark.parametrize("few", [0, 1_000], ids=["by cell", "by vote"])
+def test_the_bootstrap_equals_resampling_rows_and_refitting(monkeypatch, few):
+    monkeypatch.setattr(bootstrap, "_FEW_PER_CELL", few)
     generator = np.random.default_rng(3)
     votes = Design(400, STRENGTHS[:4], 1, 1, 0, 0).draw(generator)
     refits = [rank(votes.take(generator.integers(0, 400, 400))).rating for _ in range(600)]

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 import pytest
+from designs import Design
 from rater_flags import DESIGNS, KINDS, flags_of, kind_of, shares_flagged, with_bad_raters
 
 from voicerank.analytics.rater_habits import habits
-from voicerank.analytics.simulate import Design
 from voicerank.analytics.votes import A_WINS, B_WINS
 
 PANEL = Design(7_500, (0.9, 0.4, 0.0, -0.3, -1.0), raters=50, sentences=200)

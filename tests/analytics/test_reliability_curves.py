@@ -5,6 +5,7 @@ import choix
 import numpy as np
 import polars as pl
 import pytest
+from designs import Design
 from plan_check import PLANS, reached_margin, verdicts
 from scipy.stats import spearmanr
 from support import votes_of
@@ -13,7 +14,6 @@ from voicerank.analytics.concordance import spearman_by_row
 from voicerank.analytics.leaderboard import rank
 from voicerank.analytics.planning import detectable_gaps, margins
 from voicerank.analytics.reliability import Curve, curve, strengths
-from voicerank.analytics.simulate import Design
 from voicerank.analytics.subsamples import Units, connected_subsets
 from voicerank.analytics.votes import points, votes_from_frame
 

@@ -7,7 +7,7 @@ from scipy import stats
 from support import open_page, text_of, votes_of
 
 from voicerank import NoData, VoicerankError
-from voicerank.analytics import demo_measures
+from voicerank.analytics.demo.measures import CLIPS_ITS_AUDIO, LOSES_ITS_VOICE
 from voicerank.analytics.measure_agreement import rank_correlation, same_choice
 
 
@@ -106,8 +106,8 @@ def test_without_listeners_there_is_no_agreement_but_the_page_shows_the_scores(s
 
 def test_the_demos_planted_faults_are_found_and_no_others(small_demo):
     assert small_demo.at_risk().table["system", "measure"].rows() == [
-        (demo_measures.LOSES_ITS_VOICE, "speaker_similarity"),
-        (demo_measures.CLIPS_ITS_AUDIO, "clipping"),
+        (LOSES_ITS_VOICE, "speaker_similarity"),
+        (CLIPS_ITS_AUDIO, "clipping"),
     ]
     assert "change in 2 of 28 long recordings: Birch/reading-1" in small_demo.measure_segments().headline
 

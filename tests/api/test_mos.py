@@ -6,7 +6,7 @@ import pytest
 from support import stored, votes_of
 
 from voicerank import NoData, VoicerankError
-from voicerank.analytics.demo_scores import DRIFT
+from voicerank.analytics.demo.scores import DRIFT
 
 
 def panel(means, raters=16, **columns):

@@ -58,7 +58,7 @@ def test_the_demos_report(small_demo, tmp_path):
     html = (tmp_path / "new" / "report.html").read_text("utf-8")
     page = Page(html)
     assert_inert(html)
-    assert [section.title for section in report.sections][:4] == ["Overall board", "By language", "Axes", "Shortlist"]
+    assert [section.title for section in report.sections][:4] == ["Shortlist", "Overall board", "By language", "Axes"]
     assert report.headline == small_demo.shortlist(max_price=30, since="2026-01-01").headline
     for said in (report.headline, "since 2026-01-01", str(report.made_on.year), "Bradley-Terry", "Simulated data"):
         assert said in page.text

@@ -181,3 +181,10 @@ def test_an_empty_workspace_says_what_to_do_and_is_not_created(study):
     with pytest.raises(NoData, match="voicerank import"):
         study.leaderboard()
     assert not study.folder.exists()
+
+
+def test_comments_ids_and_the_sides_of_a_vote_are_filters_but_not_slices(study):
+    names = ["id", "comment", "rater_notes", "model_x", "model_y", "left_seed", "right_seed", "phase_1", "site"]
+    study.load(votes_of(("X", "Y", "a", 2), **{name: ["p", "q"] for name in names}))
+    assert study.slicing_fields() == ["phase_1", "site"]
+    assert study.counts(where={"model_x": "p", "comment": "p"}).table["votes"].item() == 1

@@ -6,6 +6,7 @@ import pytest
 import soundfile
 from listening_load import audit, run, write_clips
 from listening_support import Room, pitch, settings_file
+from support import open_page, text_of
 
 from voicerank.arena.steps import Background, Consent, Finished, ScreenedOut
 from voicerank.errors import VoicerankError
@@ -39,6 +40,7 @@ def test_votes_are_credited_to_the_systems_that_were_heard(study):
     assert room.test.step(listener) == Finished(12, None, None, None)
     assert not any(name in repr(asked) for name in PITCH)
     assert study.listeners().table.select("answers", "finished").rows() == [(12, True)]
+    assert "1 listener gave 12 answers, and 1 finished" in text_of(open_page(study, "listeners"))
 
 
 def test_stage_one_is_locked_and_survives_a_restart(study):

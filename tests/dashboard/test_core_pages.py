@@ -3,11 +3,12 @@
 import pytest
 from support import open_page, text_of, votes_of
 
+import voicerank
 from voicerank.dashboard.menu import PAGES
 from voicerank.dashboard.sharing import Sharing, is_loopback
 
 
-@pytest.mark.parametrize("spec", PAGES, ids=lambda spec: spec.name)
+@pytest.mark.parametrize("spec", [spec for spec in PAGES if spec.name != "listeners"], ids=lambda spec: spec.name)
 def test_every_page_of_the_demo_opens_and_says_that_it_is_simulated(small_demo, spec):
     app = open_page(small_demo, spec.name)
     assert app.title[0].value == spec.title
@@ -58,5 +59,21 @@ def test_who_may_sign_in():
 
 
 def test_the_study_page_gives_ties_in_percent(study):
-    study.load(votes_of(("X", "Y", "a", 3), ("X", "Y", "tie", 1)))
-    assert open_page(study, "study").dataframe[0].value["tie_share"].tolist() == [25]
+    study.load(votes_of(("X", "Y", "a", 3), ("X", "Y", "tie", 1), ("X", "Y", "b", 1), domain=[*"aaaab"]))
+    assert open_page(study, "study").dataframe[0].value["tie_share"].tolist() == [25, 0]
+
+
+def test_llmfao_lists_only_the_pages_that_it_has_data_for(study, reference_data):
+    study.load(reference_data / "llmfao" / "votes.csv")
+    listed = " ".join(spec.name for spec in PAGES if spec.has_data(study))
+    assert (
+        listed == "leaderboard compare head_to_head weak_spots reliability sensitivity raters report study imports sql"
+    )
+    app = open_page(study, "raters")
+    assert not app.sidebar.multiselect and [tab.label for tab in app.tabs] == ["Flags", "Exclude", "Played first"]
+
+
+def test_the_demo_takes_no_files(tmp_path):
+    for folder, uploaders in ((tmp_path / "cache" / "voicerank" / "demo-1", 0), (tmp_path / "own", 1)):
+        (study := voicerank.open(folder)).load(votes_of(("X", "Y", "a", 3), simulated=True))
+        assert len(open_page(study, "imports").get("file_uploader")) == uploaders

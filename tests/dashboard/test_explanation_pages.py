@@ -27,3 +27,20 @@ def test_both_players_appear_once_the_folder_is_registered(study, tmp_path):
     assert not open_page(study, "weak_spots").get("audio")
     study.register_audio(tmp_path / "clips")
     assert len(open_page(study, "weak_spots").get("audio")) == 2
+
+
+def test_a_folder_of_clips_is_named_on_the_page_only_where_nobody_else_can(study, tmp_path, monkeypatch):
+    study.load(votes_of(("A", "B", "a", 3), ("A", "B", "b", 2), sentence="s1"))
+    for system in "AB":
+        (tmp_path / "clips" / system).mkdir(parents=True)
+        (tmp_path / "clips" / system / "s1.wav").write_bytes(system.encode())
+    with monkeypatch.context() as shared:
+        shared.setattr("voicerank.dashboard.access.is_admitted", lambda sharing: True)
+        shared.setenv("VOICERANK_PASSWORD", "a shared one")
+        app = open_page(study, "weak_spots")
+        assert not app.text_input and "voicerank register-audio" in text_of(app)
+    app = open_page(study, "weak_spots")
+    for typed, players in ((tmp_path / "nowhere", 0), (tmp_path / "clips", 2)):
+        app.text_input[0].set_value(str(typed))
+        next(button for button in app.button if button.label == "Play from here").click().run()
+        assert len(app.get("audio")) == players and ("is not a folder" in text_of(app)) == (not players)

@@ -12,7 +12,7 @@ from support import open_page, text_of
         ("mos", {"view": "Differences"}, "of 21 pairs"),
         ("mos", {"view": "Differences", "system": "Grove"}, "Grove is below"),
         ("mos", {"view": "Distribution"}, "top of the scale"),
-        ("mos", {"view": "Pools and slices", "by": "Language"}, "By language"),
+        ("mos", {"view": "Pools and slices", "by": "Language"}, "too close to call in every language"),
         ("mos", {"view": "Raters"}, "one score throughout"),
         ("mos", {"view": "Against the votes", "language": "Tamil"}, "In Tamil, scores and votes"),
         ("long_recordings", {"view": "By speaker", "system": "Birch"}, "for speaker Guest"),

@@ -322,3 +322,25 @@ def test_frames(study, convert):
     assert previewed(study, convert(frame), "rater", "voted_at") == [
         (rater, datetime(2026, 3, 4)) for rater in ("7", None)
     ]
+
+
+@pytest.mark.parametrize(
+    ("header", "missing"),
+    [
+        ("listener,text,date,one,other,pick", "system_a and system_b and outcome, which a table of votes"),
+        ("listener,text,date,one,other,winner", "system_a and system_b, which a table of votes"),
+        ("listener,text,date,system,other,stars", "score, which a table of ratings"),
+        ("listener,text,date,system,characters,took", "seconds, which a table of speed"),
+    ],
+)
+def test_an_unknown_table_is_taken_for_the_kind_that_it_shows_signs_of(study, file, header, missing):
+    rows = "r1,Hello,2026-03-01,X,Y,good\nr1,Hello,2026-03-02,X,Z,poor"
+    with pytest.raises(VoicerankError, match=f"no column for {missing}"):
+        study.load(file(f"{header}\n{rows}\n"))
+
+
+def test_voices_are_the_systems_only_where_nothing_else_is(study, file):
+    study.load(file("Voice 1,Voice 2,Which was better?\nX,Y,first\n"))
+    study.load(file("voice_a,voice_b,model_a,model_b,winner\nAnn,Bo,X,Y,b\n"))
+    found = stored(study, "select system_a, system_b, outcome, voice_a from votes order by outcome")
+    assert found == [("X", "Y", "a", None), ("X", "Y", "b", "Ann")]

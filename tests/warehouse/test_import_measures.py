@@ -64,7 +64,7 @@ def test_listeners_scores_stay_ratings_beside_a_programs(study, load):
     ("text", "message"),
     [
         ("deg,mos_pred,model\ns1.wav,4.5,NISQAv2\n", "--set system=NAME"),
-        ("sentence,utmos,nisqa\ns1,3.5,4\n", "no column for system, which measures need"),
+        ("sentence,utmos,nisqa\ns1,3.5,4\n", "no column for system, which a table of measures"),
         ("system,sentence,rater,measure,score\nA,s1,r1,naturalness,4\n", "--kind ratings"),
         ("system,sentence,utmos\nA,s1,3\nA,s2,failed\n", "line 3.*expected a number"),
     ],

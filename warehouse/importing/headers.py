@@ -25,7 +25,7 @@ def columns_for(field: Field, columns: Iterable[str]) -> list[str]:
             *(column.removeprefix(prefix) for prefix in ("input_", "answer_", "output_")),
         ):
             found.setdefault(spelled.replace("_", ""), column)
-    return [found[spelling] for spelling in _spellings(field) if spelling in found]
+    return [found[spelling] for spelling in field.headers if spelling in found]
 
 
 def find_header(rows: Sequence[Sequence[str | None]], options: Options) -> tuple[tuple[int, int], int]:
@@ -43,14 +43,7 @@ def find_header(rows: Sequence[Sequence[str | None]], options: Options) -> tuple
 
 
 @cache
-def _spellings(field: Field) -> list[str]:
-    others = field.spellings.split()
-    ordered = others if field.name in others and field.type != "time" else [field.name, *others]
-    return [spelling.replace("_", "") for spelling in ordered]
-
-
-@cache
 def _all_spellings() -> frozenset[str]:
     fields = [field for kind in KINDS.values() for field in kind.fields]
     fields += [field for kind in KINDS.values() for form in kind.forms for field in form.helpers]
-    return frozenset(spelling for field in fields for spelling in _spellings(field))
+    return frozenset(spelling for field in fields for spelling in field.headers)

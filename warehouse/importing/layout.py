@@ -1,16 +1,14 @@
 """What a table is: its kind, which column holds each field, and which columns are simply kept."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
 
 import polars as pl
 
 from voicerank.errors import VoicerankError, unknown
 from voicerank.warehouse import labels
 from voicerank.warehouse.importing import outcomes
-from voicerank.warehouse.importing.headers import columns_for
+from voicerank.warehouse.importing.assigning import Assigner, fields_of
 from voicerank.warehouse.importing.options import Options
 from voicerank.warehouse.importing.table import OVERFLOW, Table, is_private, unused_name
 from voicerank.warehouse.kinds import KINDS
@@ -82,10 +80,8 @@ def recognise(table: Table, options: Options, wide: tuple[Kind, Source] | None =
             raise unknown(f"column of {table.name}", column, sample.columns)
         mapped[labels.snake_case(field)] = labels.snake_case(column)
     constants = {labels.snake_case(field): value for field, value in options.constants.items()}
-    fits = cache(lambda field, column: _fits(field, sample[column]))
-    attempts = [
-        (kind, form, _assign(kind, form, sample.columns, mapped, fits)) for kind in kinds for form in kind.forms
-    ]
+    assigner = Assigner(sample, mapped)
+    attempts = [(kind, form, assigner.assign(kind, form)) for kind in kinds for form in kind.forms]
     # A form's helpers claim plain headers such as "system", which are no sign of answers.
     has_answers = any(sign in found for _, form, found in attempts if not form.helpers for sign in _SIGNS_OF_ANSWERS)
     fitting = [
@@ -102,18 +98,26 @@ def recognise(table: Table, options: Options, wide: tuple[Kind, Source] | None =
     for kind, form, found in fitting:
         implied = {name: value for name, value in (source.constants if source else {}).items() if name not in found}
         return _complete(table, kind, form, source, sample, found, mapped, implied | constants)
-    kind, form, found = max(
-        (attempt for attempt in attempts if options.kind or not attempt[0].describes),
-        key=lambda attempt: sum(name in attempt[2] for name in attempt[1].needs),
-    )
+    raise _not_recognised(table, sample, [a for a in attempts if options.kind or not a[0].describes], constants)
+
+
+def _not_recognised(
+    table: Table, sample: pl.DataFrame, attempts: list[tuple[Kind, Form, dict[str, str]]], constants: dict[str, str]
+) -> NotRecognised:
+    def closeness(kind: Kind, form: Form, found: dict[str, str]) -> tuple[int, bool, int]:
+        """Any kind may have a time, a rater or a text, so those are no sign of one. With no sign, it is votes."""
+        signs = {name for name in form.needs if name in found} - {kind.time, "rater", "sentence", "text", "clip"}
+        return len(signs), not form.helpers, -len(set(form.needs) - set(found)) if signs else 0
+
+    kind, form, found = max(attempts, key=lambda attempt: closeness(*attempt))
     missing = [name for name in form.needs if name not in found and name not in constants]
     error = NotRecognised(
-        f"{table.name} has no column for {' and '.join(missing)}, which {kind.name} need. "
+        f"{table.name} has no column for {' and '.join(missing)}, which a table of {kind.name} needs. "
         f"Its columns are: {', '.join(sample.columns[:40])}. Say which is which, as in "
         f"--map {missing[0]}=COLUMN, or name another kind of data with --kind."
     )
     error.kind, error.form, error.found = kind, form, found
-    raise error
+    return error
 
 
 def _as_wide_sheet(
@@ -135,32 +139,6 @@ def _as_wide_sheet(
     raise VoicerankError(f"{table.name} may be {sheet.source.name}. If so, add --kind {kind.name}. {question}")
 
 
-def _fields_of(kind: Kind, form: Form) -> dict[str, Field]:
-    """The form's own fields first, so that they get the first pick of the columns."""
-    replaced = set(kind.forms[0].needs) - set(form.needs) if form.helpers else set()
-    fields = {field.name: field for field in form.helpers}
-    return fields | {name: f for name, f in kind.by_name.items() if name not in fields and name not in replaced}
-
-
-def _assign(
-    kind: Kind, form: Form, columns: list[str], mapped: dict[str, str], fits: Callable[[Field, str], bool]
-) -> dict[str, str]:
-    fields = _fields_of(kind, form)
-    found = {name: column for name, column in mapped.items() if column and name in fields}
-    for name, field in fields.items():
-        if name not in mapped:
-            free = [column for column in columns if column not in (*found.values(), *mapped.values())]
-            fitting = (c for c in columns_for(field, free) if name in form.needs or fits(field, c))
-            if column := next(fitting, None):
-                found[name] = column
-    return found
-
-
-def _fits(field: Field, cells: pl.Series) -> bool:
-    test = outcomes.could_be_outcomes if field.type == "outcome" else field.looks_right
-    return test is None or (filled := labels.tidy(cells).drop_nulls()).is_empty() or test(filled)
-
-
 def _describes(kind: Kind, form: Form, found: dict[str, str], sample: pl.DataFrame, has_answers: bool) -> bool:
     """Votes under unknown headers also have a rater column; a table of raters names each rater once."""
     if has_answers or form.needs[0] not in found:
@@ -180,7 +158,7 @@ def _complete(
     mapped: dict[str, str],
     constants: dict[str, str],
 ) -> Layout:
-    fields, columns = _fields_of(kind, form) | kind.by_name, dict(found)
+    fields, columns = fields_of(kind, form) | kind.by_name, dict(found)
     reserved = {*_BOOKKEEPING, *fields, "simulated"}
     reserved |= {f"{name}_{suffix}" for name in fields for suffix in ("code", "given") if fields[name].dictionary}
 
@@ -194,8 +172,8 @@ def _complete(
     for name, column in mapped.items():
         if name.startswith("axis_") and column and "outcome" in fields:
             add(name.removeprefix("axis_"), column, is_axis=True)
-        elif name not in _fields_of(kind, form):
-            raise unknown(f"field of {kind.name}", name, _fields_of(kind, form))
+        elif name not in fields_of(kind, form):
+            raise unknown(f"field of {kind.name}", name, fields_of(kind, form))
     rest = [column for column in sample.columns if column not in columns.values()]
     _refuse_twins(table, form, {name: c for name, c in found.items() if name not in mapped}, rest, sample)
     private = [column for column in rest if is_private(column)]

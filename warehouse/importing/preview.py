@@ -74,11 +74,9 @@ def _preview(layout: Layout, options: Options) -> Preview:
         read = Interpreter(layout, options).interpret(table.sample)
     except VoicerankError as error:
         return replace(preview, error=str(error))
+    rows, problems = plain(read.rows), read.problems.rename({LINE: table.unit})
     return replace(
-        preview,
-        labels=_labels(layout, read.text, plain(read.rows), read.problems),
-        rows=plain(read.rows).drop(LINE),
-        problems=read.problems.rename({LINE: table.unit}),
+        preview, labels=_labels(layout, read.text, rows, read.problems), rows=rows.drop(LINE), problems=problems
     )
 
 
@@ -96,6 +94,6 @@ def _labels(layout: Layout, text: pl.DataFrame, rows: pl.DataFrame, problems: pl
     is_name = (label == pl.col("system_a").str.to_lowercase()) | (label == pl.col("system_b").str.to_lowercase())
     known = said.join(meant, LINE, maintain_order="left").filter(~is_name).select("label", "outcome")
     unknown = problems.filter(column_name=column)["value"].unique(maintain_order=True)
-    found: dict[str, str | None] = dict.fromkeys(unknown)
+    found: dict[str, str | None] = dict.fromkeys(unknown.head(_MOST_LABELS).sort())
     found |= {name: meaning for name, meaning in known.iter_rows() if name not in found}
     return dict(list(found.items())[:_MOST_LABELS])

@@ -35,6 +35,13 @@ class Field:
     def column(self) -> str:
         return f"{self.name}_code" if self.dictionary else self.name
 
+    @cached_property
+    def headers(self) -> list[str]:
+        """Every header that means this field, without underscores, the likeliest first."""
+        others = self.spellings.split()
+        ordered = others if self.name in others and self.type != "time" else [self.name, *others]
+        return [spelling.replace("_", "") for spelling in ordered]
+
 
 @dataclass(frozen=True)
 class Form:

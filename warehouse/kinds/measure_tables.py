@@ -51,8 +51,7 @@ def from_path(frame: pl.DataFrame) -> pl.DataFrame:
 
 
 def _has(field: Field, headers: set[str]) -> bool:
-    spellings = {name.replace("_", "") for name in (field.name, *field.spellings.split())}
-    return any(header.replace("_", "") in spellings for header in headers)
+    return any(header.replace("_", "") in field.headers for header in headers)
 
 
 def _has_clips_and_no_listener(headers: set[str]) -> bool:

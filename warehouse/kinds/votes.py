@@ -24,6 +24,8 @@ def _side(letter: str, number: int, words: str, last: str) -> Field:
     spellings += [f"{word}{suffix}" for word in words.split() for suffix in ("_system", "_model", "")]
     spellings += [f"{name}_{words.split()[0]}" for name in names]
     spellings += [f"model_{letter}_id", f"model_{letter}_name", letter, f"model_{last}", f"system_{last}"]
+    # A sheet with no other column for the systems calls them voices.
+    spellings += [f"{name}_{mark}" for name in ("version", "engine", "voice") for mark in (letter, number)]
     return system_field(f"system_{letter}", f"The system on side {letter.upper()}.", " ".join(spellings))
 
 
@@ -90,7 +92,9 @@ _OUTCOME = Field(
     "outcome",
     "Which was preferred: a, b, both_good, both_bad or tie.",
     "winner preference preferred choice vote result winner_model preferred_system preferred_model overall "
-    "answer response chosen better selected selection is_a_selected judgment judgement decision label",
+    "answer response chosen better selected selection is_a_selected judgment judgement decision label "
+    "which_is_better which_was_better which_sounds_better which_sounded_better which_do_you_prefer "
+    "which_did_you_prefer preferred_voice",
 )
 _TALLIES = (
     Field("wins", "number", "Votes for A.", "wins_a a_wins votes_a a_votes wins_1 left_wins win"),

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from voicerank.analytics.demo import LANGUAGES, SimulatedStudy
+from voicerank.analytics.demo.study import LANGUAGES, SimulatedStudy
 
 CLIPS_ITS_AUDIO = "Dune"
 LOSES_ITS_VOICE = "Birch"

@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 
 from voicerank.analytics.arrays import Floats, Ints, sigmoid
-from voicerank.analytics.demo import LANGUAGES, SimulatedStudy
-from voicerank.analytics.simulate_scores import on_five_points
+from voicerank.analytics.demo.draws import on_five_points
+from voicerank.analytics.demo.study import LANGUAGES, SimulatedStudy
 
 DRIFT = {"Birch": -0.09, "Fjord": -0.06}
 """The points that a system loses with each minute of a long recording."""

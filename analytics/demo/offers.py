@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from voicerank.analytics.demo import LANGUAGES, SimulatedStudy
+from voicerank.analytics.demo.study import LANGUAGES, SimulatedStudy
 
 _Offer = tuple[str, bool, float, list[tuple[str | None, float | None, str | None, int | None]]]
 _OFFERS: dict[str, _Offer] = {

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from voicerank.analytics.arrays import DEFAULT_SEED, Bools, Floats, Ints, sigmoid
-from voicerank.analytics.demo_texts import INPUT_TYPES, PATTERNS
-from voicerank.analytics.simulate import draw_outcomes, draw_pairs
+from voicerank.analytics.demo.draws import draw_outcomes, draw_pairs
+from voicerank.analytics.demo.texts import INPUT_TYPES, PATTERNS
 from voicerank.analytics.votes import A_WINS, AXES, B_WINS, BOTH_BAD, BOTH_GOOD, OUTCOMES, TIE
 from voicerank.errors import VoicerankError
 

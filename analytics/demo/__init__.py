@@ -1,0 +1,1 @@
+"""The simulated study behind `voicerank demo` and `voicerank simulate`."""

@@ -1,0 +1,35 @@
+"""Charts of gaps, which may lie on either side of zero."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import altair as alt
+import polars as pl
+
+from voicerank.charts.intervals import interval_plot
+from voicerank.charts.style import ACCENT, MUTED, PALETTE, finished
+
+if TYPE_CHECKING:
+    from voicerank.answer import Chart
+    from voicerank.questions.compare import Gaps
+
+MOST_ROWS = 60
+
+
+def signed_plot(table: pl.DataFrame, value: str, title: str, band: float = 0) -> alt.LayerChart:
+    """Rows called `name`: blue where clearly above zero, orange where below, and grey where not, or within `band`."""
+    plot = interval_plot(table.drop_nulls(value), value, title, row="name", format="+.0f", reference=0)
+    above = alt.when(f"datum.low > 0 && datum.high >= {band}").then(alt.value(ACCENT))
+    below = above.when(f"datum.high < 0 && datum.low <= {-band}").then(alt.value(PALETTE[5]))
+    plot.layer[1:-1] = [layer.encode(color=below.otherwise(alt.value(MUTED))) for layer in plot.layer[1:-1]]
+    if band:
+        shade = alt.Chart().transform_aggregate(rows="count()").mark_rect(color=MUTED, opacity=0.15)
+        plot.layer.insert(0, shade.encode(x=alt.datum(-band), x2=alt.datum(band)))
+    return plot
+
+
+def gap_chart(answer: Gaps) -> Chart:
+    table = answer.table.with_columns(name=pl.Series(answer.row_names)).head(MOST_ROWS)
+    plot = signed_plot(table, "gap", f"Points by which {answer.systems[0]} leads", answer.margin)
+    return finished(plot, answer.simulated)

@@ -1,0 +1,85 @@
+"""Simulated studies with a known truth, for tests and benchmarks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtr
+
+from voicerank.analytics import bradley_terry
+from voicerank.analytics.arrays import Floats, sigmoid
+from voicerank.analytics.demo.draws import draw_outcomes, draw_pairs, on_five_points
+from voicerank.analytics.ratings import Ratings
+from voicerank.analytics.votes import Votes
+
+
+@dataclass(frozen=True)
+class Design:
+    """A study in which each rater and each sentence shifts every system's log-odds by a normal amount."""
+
+    votes: int
+    strengths: tuple[float, ...]
+    raters: int
+    sentences: int
+    rater_sd: float = 0.35
+    sentence_sd: float = 0.6
+    tie_share: float = 0.3
+    """The share of ties between equal systems, at most 0.5."""
+
+    def draw(self, generator: np.random.Generator) -> Votes:
+        size = len(self.strengths)
+        a, b = draw_pairs(size, self.votes, generator)
+        rater = generator.integers(1, self.raters + 1, self.votes)
+        sentence = generator.integers(1, self.sentences + 1, self.votes)
+        taste = generator.normal(0, self.rater_sd, (self.raters + 1, size))
+        suits = generator.normal(0, self.sentence_sd, (self.sentences + 1, size))
+        strength = np.array(self.strengths)
+        lead = strength[a] - strength[b] + taste[rater, a] - taste[rater, b]
+        lead += suits[sentence, a] - suits[sentence, b]
+        names = tuple(f"S{index:03}" for index in range(size))
+        return Votes(names, a, b, draw_outcomes(lead, self.tie_share, generator), rater, sentence)
+
+    def true_ratings(self) -> Floats:
+        """The fit to the expected outcomes over all raters and sentences, which tastes shrink."""
+        nodes, weights = np.polynomial.hermite_e.hermegauss(40)
+        strength = np.array(self.strengths)
+        shift = nodes * np.sqrt(2 * (self.rater_sd**2 + self.sentence_sd**2))
+        expected = sigmoid((strength[:, None] - strength[None, :])[..., None] + shift) @ weights / weights.sum()
+        np.fill_diagonal(expected, 0)
+        return bradley_terry.CENTRE + bradley_terry.POINTS_PER_LOG_ODDS * bradley_terry.fit(expected).strength
+
+
+@dataclass(frozen=True)
+class RatingDesign:
+    """Scores from 1 to 5: a system's quality, shifted by the rater and the sentence, with noise, then rounded."""
+
+    ratings: int
+    qualities: tuple[float, ...]
+    raters: int
+    sentences: int
+    bias_sd: float = 0.5
+    taste_sd: float = 0.2
+    """Of a rater's liking for one system."""
+    sentence_sd: float = 0.3
+    """Of how well a sentence suits one system."""
+    noise_sd: float = 0.7
+    own_panels: bool = False
+    """Whether each rater hears one system alone."""
+
+    def draw(self, generator: np.random.Generator) -> tuple[Ratings, Floats]:
+        """The ratings, and the planted biases by rater code."""
+        size = len(self.qualities)
+        rater = generator.integers(1, self.raters + 1, self.ratings)
+        sentence = generator.integers(1, self.sentences + 1, self.ratings)
+        system = rater % size if self.own_panels else generator.integers(0, size, self.ratings)
+        bias = generator.normal(0, self.bias_sd, self.raters + 1)
+        heard = np.array(self.qualities)[system] + bias[rater] + generator.normal(0, self.noise_sd, self.ratings)
+        heard += generator.normal(0, self.taste_sd, (self.raters + 1, size))[rater, system]
+        heard += generator.normal(0, self.sentence_sd, (self.sentences + 1, size))[sentence, system]
+        names = tuple(f"S{index:03}" for index in range(size))
+        return Ratings(names, system, on_five_points(heard), rater, sentence), bias
+
+    def true_means(self) -> Floats:
+        """Over all raters and sentences; the ends of the scale pull them toward its middle."""
+        spread = np.linalg.norm([self.bias_sd, self.taste_sd, self.sentence_sd, self.noise_sd])
+        means: Floats = 1 + ndtr((np.array(self.qualities)[:, None] - np.arange(1.5, 5)) / spread).sum(axis=1)
+        return means
