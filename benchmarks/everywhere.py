@@ -1,14 +1,12 @@
 """Every question through Python, the command line and a browser, on three studies.
 
-Run: uv run python benchmarks/everywhere.py [python] [commands] [pages] [visitors]
+Run: uv run python benchmarks/everywhere.py [python] [commands] [pages]
 """
 
 import shutil
 import subprocess
 import sys
-import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import polars as pl
@@ -139,25 +137,6 @@ def seconds_each(page, languages):
     return sorted(change_language(page, language) for language in languages)
 
 
-def time_visitors(study, visitors=10):
-    """Browsers on this machine too, each changing the filter, with two seconds of reading between changes."""
-
-    def browse(number):
-        with sync_playwright() as playwright:
-            page, times = open_dashboard(playwright, address), []
-            everyone_in.wait()
-            for step in range(4):
-                time.sleep(2 if step else number / 5)
-                times.append(change_language(page, LANGUAGES[(number + step) % len(LANGUAGES)]))
-            return times
-
-    everyone_in = threading.Barrier(visitors, timeout=300)
-    with running_server("serve", "--workspace", study.folder) as address, ThreadPoolExecutor(visitors) as pool:
-        times = pl.Series([taken for times in pool.map(browse, range(visitors)) for taken in times])
-    header("Visitors at once", "Median filter change (s)", "Slowest (s)")
-    row(visitors, times.median(), times.max())
-
-
 if __name__ == "__main__":
     with scratch() as name:
         studies = build(Path(name))
@@ -165,7 +144,6 @@ if __name__ == "__main__":
             "python": lambda: time_questions(studies, Path(name), in_python),
             "commands": lambda: time_questions(studies, Path(name), as_command),
             "pages": lambda: time_pages(studies),
-            "visitors": lambda: time_visitors(studies["Demo"]),
         }
         for part in sys.argv[1:] or parts:
             print(f"\n## {part}\n")

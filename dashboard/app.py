@@ -40,11 +40,13 @@ def main(demo_if_empty: bool = False) -> None:
         st.title(page.title, anchor=False)
         if study.simulated:
             st.badge(SIMULATED, color="orange", icon=":material/science:")
-        _follow_changes(study, version)
-        context.enter(study, filters.sidebar(study, spec.kind, page.url_path))
+        context.enter(study, filters.sidebar(study, spec.kind))
         if sharing.allowed:
             st.sidebar.button("Sign out", on_click=st.logout, type="tertiary")
-        page.run()
+        with ui.problems_shown():
+            page.run()
+        # Last, since Streamlit can lose the end of a run that a timed one follows closely.
+        _follow_changes(study, version)
         if study.axis_names() and not study.is_public:
             _load_driver_libraries()
 

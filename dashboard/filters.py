@@ -7,6 +7,7 @@ widen a shared slice. Here such a value stays selected, and the page says what i
 from datetime import date
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from voicerank import Study
 from voicerank.warehouse.kinds import KINDS
@@ -24,34 +25,37 @@ _ALWAYS_SHOWN = 4
 Chosen = dict[str, list[str]]
 
 
-def sidebar(study: Study, kind: str | None, page: str) -> Slice:
-    chosen = _chosen(page)
+def sidebar(study: Study, kind: str | None) -> Slice:
+    chosen = _chosen()
     applied = dict(chosen)
     if kind is not None and study.has(kind):
         with st.sidebar:
             applied = _widgets(study, kind, chosen)
-    _write_to_url(chosen, page)
+    _write_to_url(chosen)
     if kind is None:
         return Slice()
     since, until = (next(iter(applied.pop(name, [])), None) for name in _DATES)
     return Slice.of(applied, since, until)
 
 
-def _chosen(page: str) -> Chosen:
-    """From the URL when the visitor brought or changed it; Streamlit empties it on a change of page."""
+def _chosen() -> Chosen:
+    """From the URL if the visitor brought it or went back to it.
+
+    Otherwise it may be out of date: a change of page empties it, and a quick second click still sends the one before.
+    """
     in_url = {
         key.removeprefix(_OTHER): st.query_params.get_all(key)
         for key in st.query_params
         if key in _PLAIN or key.startswith(_OTHER)
     }
-    written, written_on = st.session_state.get("filters_in_url", (None, page))
-    if in_url != written and (in_url or written_on == page):
+    run = get_script_run_ctx()
+    if in_url not in st.session_state.get("written_to_url", []) or (run and run.is_history_navigation):
         st.session_state["filters"] = in_url
     chosen: Chosen = st.session_state["filters"]
     return chosen
 
 
-def _write_to_url(chosen: Chosen, page: str) -> None:
+def _write_to_url(chosen: Chosen) -> None:
     wanted = {field if field in _PLAIN else _OTHER + field: values for field, values in chosen.items()}
     for key in list(st.query_params):
         if key not in wanted and (key in _PLAIN or key.startswith(_OTHER)):
@@ -59,7 +63,8 @@ def _write_to_url(chosen: Chosen, page: str) -> None:
     for key, values in wanted.items():
         if st.query_params.get_all(key) != values:
             st.query_params[key] = values
-    st.session_state["filters_in_url"] = (dict(chosen), page)
+    if chosen not in (written := st.session_state.setdefault("written_to_url", [{}])):
+        written.append(dict(chosen))
 
 
 def _widgets(study: Study, kind: str, chosen: Chosen) -> Chosen:

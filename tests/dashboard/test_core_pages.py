@@ -39,6 +39,14 @@ def test_an_unknown_filter_in_the_address_never_widens_the_slice(small_demo, que
     assert not app.dataframe and any(word in text_of(app) for word in ("Unknown", "takes a date"))
 
 
+def test_a_click_that_still_sends_the_earlier_address_loses_no_filter(small_demo):
+    app = open_page(small_demo, "leaderboard", language="Tamil")
+    app.sidebar.multiselect(key="filter_domain").select("News").run()
+    del app.query_params["domain"]
+    app.sidebar.multiselect(key="filter_accent").select("Urban").run()
+    assert "Language: Tamil; domain: News; accent: Urban" in text_of(app)
+
+
 def test_arenas_show_one_at_a_time(study):
     study.load(votes_of(("X", "Y", "a", 80), ("X", "Y", "b", 20), arena="own"))
     study.load(votes_of(("X", "Y", "a", 10), ("X", "Y", "b", 70), arena="cloned"))
