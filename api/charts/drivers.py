@@ -9,7 +9,17 @@ import polars as pl
 
 from voicerank.charts.intervals import interval_plot
 from voicerank.charts.panels import panels
-from voicerank.charts.style import ACCENT, FEW_TO_MANY, MUTED, ON_CELLS, PALETTE, ROW_HEIGHT, finished, names_axis
+from voicerank.charts.style import (
+    ACCENT,
+    FEW_TO_MANY,
+    MUTED,
+    ON_CELLS,
+    PALETTE,
+    ROW_HEIGHT,
+    colour_where,
+    finished,
+    names_axis,
+)
 from voicerank.questions.parts import name_of
 from voicerank.wording import titled
 
@@ -55,7 +65,7 @@ def accuracy(answer: Drivers) -> Chart:
             ),
             color=alt.Color("model:N", scale=alt.Scale(domain=names, range=[*PALETTE[:2], MUTED]), legend=key),
             shape=alt.Shape("model:N", scale=alt.Scale(domain=names, range=["circle", "cross", "square"]), legend=key),
-            size=alt.condition(alt.datum.model == names[0], alt.value(260), alt.value(90)),
+            size=alt.Size("model:N", scale=alt.Scale(domain=names, range=[260, 90, 90]), legend=None),
             tooltip=["held out:N", "model:N", alt.Tooltip("share:Q", format=".1%")],
         )
         long = data.unpivot(index="held out", variable_name="model", value_name="share")
@@ -77,7 +87,7 @@ def _bars(table: pl.DataFrame, value: str, title: str, format: str) -> alt.Layer
     layers = [
         base.mark_bar(opacity=0.85, height=20).encode(
             x=alt.X(f"{value}:Q", title=title, scale=scale, axis=alt.Axis(tickCount=5, grid=True)),
-            color=alt.condition(alt.datum[value] < 0, alt.value(_LOSS), alt.value(ACCENT)),
+            color=colour_where({f"datum.{value} < 0": _LOSS}, ACCENT),
         ),
         base.mark_rule(color=PALETTE[1], strokeWidth=3).encode(x="low:Q", x2="high:Q"),
         base.mark_text(align="left", dx=6, color=MUTED, fontSize=12).encode(

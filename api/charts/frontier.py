@@ -135,9 +135,9 @@ def _plot(table: pl.DataFrame, against: TradeOff, answer: Shortlist, pick: str |
         named = base.transform_filter(alt.datum.side == side).encode(text="system:N")
         layers.append(named.mark_text(align="left" if dx > 0 else "right", dx=dx, dy=dy, fontSize=12, color=MUTED))
     if is_limited:
-        guide = dashed_line().encode(x=alt.datum(limit))
+        guide = dashed_line().encode(x=alt.XDatum(limit))
         name = guide.mark_text(text=against.limit_name, align="left", dx=5, dy=-8, color=MUTED, fontSize=12)
-        layers += [guide, name.encode(y=alt.value("height"))]
+        layers += [guide, name.encode(y=alt.YValue("height"))]
     return alt.LayerChart(data=data, layer=layers).properties(height=_HEIGHT)
 
 

@@ -8,7 +8,7 @@ import altair as alt
 import polars as pl
 
 from voicerank.charts.intervals import interval_plot
-from voicerank.charts.style import ACCENT, MUTED, PALETTE, finished
+from voicerank.charts.style import ACCENT, MUTED, PALETTE, colour_where, finished
 
 if TYPE_CHECKING:
     from voicerank.answer import Chart
@@ -20,12 +20,11 @@ MOST_ROWS = 60
 def signed_plot(table: pl.DataFrame, value: str, title: str, band: float = 0) -> alt.LayerChart:
     """Rows called `name`: blue where clearly above zero, orange where below, and grey where not, or within `band`."""
     plot = interval_plot(table.drop_nulls(value), value, title, row="name", format="+.0f", reference=0)
-    above = alt.when(f"datum.low > 0 && datum.high >= {band}").then(alt.value(ACCENT))
-    below = above.when(f"datum.high < 0 && datum.low <= {-band}").then(alt.value(PALETTE[5]))
-    plot.layer[1:-1] = [layer.encode(color=below.otherwise(alt.value(MUTED))) for layer in plot.layer[1:-1]]
+    sides = {f"datum.low > 0 && datum.high >= {band}": ACCENT, f"datum.high < 0 && datum.low <= {-band}": PALETTE[5]}
+    plot.layer[1:-1] = [layer.encode(color=colour_where(sides, MUTED)) for layer in plot.layer[1:-1]]
     if band:
         shade = alt.Chart().transform_aggregate(rows="count()").mark_rect(color=MUTED, opacity=0.15)
-        plot.layer.insert(0, shade.encode(x=alt.datum(-band), x2=alt.datum(band)))
+        plot.layer.insert(0, shade.encode(x=alt.XDatum(-band), x2=alt.X2Datum(band)))
     return plot
 
 

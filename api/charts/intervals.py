@@ -24,7 +24,7 @@ def interval_plot(
     """Plot `value` between `low` and `high`. Rows whose `status` is provisional get a hollow mark."""
     provisional = pl.col("status") == "provisional" if "status" in table.columns else pl.lit(False)
     data = table.select(*dict.fromkeys([row, value, "low", "high"]), solid=(~provisional).cast(pl.Int8))
-    colour = alt.value(ACCENT) if palette is None else system_colour(palette, table["system"].to_list())
+    colour = alt.ColorValue(ACCENT) if palette is None else system_colour(palette, table["system"].to_list())
     tooltip = [
         alt.Tooltip(f"{row}:N"),
         *(alt.Tooltip(f"{name}:Q", format=format) for name in (value, "low", "high")),
@@ -35,7 +35,7 @@ def interval_plot(
     # Beside the end of a bar, the number would be read as that end.
     label = base.mark_text(dy=-12, color=MUTED, fontSize=12).encode(x=f"{value}:Q")
     if is_long:
-        label = base.mark_text(align="right", color=MUTED, fontSize=12).encode(x=alt.value("width"))
+        label = base.mark_text(align="right", color=MUTED, fontSize=12).encode(x=alt.XValue("width"))
     layers = [
         base.mark_rule(strokeWidth=3, strokeCap="round").encode(
             x=alt.X("low:Q", title=title, scale=_scale(data, value, reference), axis=axis), x2="high:Q", color=colour
@@ -45,7 +45,7 @@ def interval_plot(
         label.encode(text=alt.Text(f"{value}:Q", format=format)),
     ]
     if reference is not None:
-        layers.insert(0, dashed_line().encode(x=alt.datum(reference)))
+        layers.insert(0, dashed_line().encode(x=alt.XDatum(reference)))
     return alt.LayerChart(data=data, layer=layers).properties(height=alt.Step(20 if is_long else ROW_HEIGHT + 4))
 
 

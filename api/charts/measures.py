@@ -63,7 +63,7 @@ def segment_plot(answer: MeasureSegments) -> Chart:
             tooltip=["system:N", "sentence:N", "segment_start:Q", alt.Tooltip("value:Q", format=meaning.format)],
         )
     )
-    limits = [dashed_line().encode(y=alt.datum(limit)) for limit in meaning.sound or () if isfinite(limit)]
+    limits = [dashed_line().encode(y=alt.YDatum(limit)) for limit in meaning.sound or () if isfinite(limit)]
     return finished(alt.LayerChart(data=data, layer=[lines, *limits]).properties(height=440), answer.simulated)
 
 

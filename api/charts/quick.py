@@ -33,7 +33,9 @@ def quick_chart(answer: Answer, x: str | None, y: str | None, colour: str | None
     # Fixed names, since Vega reads dots and brackets in a field's name as a path.
     series = as_text(table[colour]).cast(pl.String) if colour else pl.lit("")
     data = table.select(x=as_text(table[x]), y=table[y].cast(pl.Float64), series=series)
-    shade = alt.Color("series:N", title=colour, scale=alt.Scale(range=list(PALETTE))) if colour else alt.value(ACCENT)
+    shade = (
+        alt.Color("series:N", title=colour, scale=alt.Scale(range=list(PALETTE))) if colour else alt.ColorValue(ACCENT)
+    )
     if data["x"].dtype.is_numeric() or data["x"].dtype in (pl.Date, pl.Datetime):
         base = alt.Chart(data.head(MOST_POINTS)).encode(y=alt.Y("y:Q", title=y), color=shade, tooltip=["y:Q"])
         if data["x"].dtype.is_numeric():

@@ -29,7 +29,7 @@ def agreement_funnel(answer: Raters) -> Chart:
         y=alt.Y("agreement:Q", title="Agreement with others").scale(domain=[0, 1]).axis(format="%"),
         tooltip=["rater:N", "votes:Q", alt.Tooltip("agreement:Q", format=".0%"), "flags:N"],
     )
-    chance = dashed_line().properties(data=raters.select("votes").head(1)).encode(y=alt.datum(0.5))
+    chance = dashed_line().properties(data=raters.select("votes").head(1)).encode(y=alt.YDatum(0.5))
     return finished(alt.LayerChart(layer=[dots, chance], height=440), answer.simulated)
 
 

@@ -28,7 +28,7 @@ def widths(answer: Reliability) -> Chart:
         y = alt.Y("mean:Q", title="Interval width, in points", scale=alt.Scale(type="log", nice=False, padding=10))
         ticks = [step * 10**power for power in range(-1, 5) for step in (1, 2, 5)]
         data, y = _series(found, "interval_width", "width"), y.axis(values=ticks, format=",")
-        layers = _banded(data, answer.unit, y, alt.value(ACCENT), ".1f")
+        layers = _banded(data, answer.unit, y, alt.ColorValue(ACCENT), ".1f")
         return alt.LayerChart(layer=layers).properties(height=_HEIGHT)
 
     return panels([(labels, plot(found)) for labels, found in answer.curves], answer.simulated)
@@ -43,13 +43,13 @@ def _agreement(found: Curve, unit: str) -> alt.LayerChart:
     layers = [
         *_banded(data, unit, y, colour, ".3f"),
         marks.mark_rule(color=MUTED, strokeDash=[4, 4]).encode(y="mean:Q"),
-        marks.mark_text(align="left", dx=3, dy=-7, color=MUTED).encode(x=alt.value(0), y="mean:Q", text="mean:Q"),
+        marks.mark_text(align="left", dx=3, dy=-7, color=MUTED).encode(x=alt.XValue(0), y="mean:Q", text="mean:Q"),
     ]
     if (budget := found.budget()) is not None:
         label = marks.mark_text(align="left", dx=5, dy=-10, color=MUTED, fontSize=12, text=f"{budget:,} {unit}s")
         layers += [
             marks.mark_rule(color=MUTED, strokeDash=[4, 4]).encode(x="size:Q"),
-            label.encode(x="size:Q", y=alt.value("height")),
+            label.encode(x="size:Q", y=alt.YValue("height")),
         ]
     return alt.LayerChart(layer=layers).properties(height=_HEIGHT)
 
@@ -58,11 +58,13 @@ def _series(found: Curve, mean: str, band: str) -> pl.DataFrame:
     return found.table.select("size", mean=mean, low=f"{band}_low", high=f"{band}_high").drop_nulls()
 
 
-def _banded(data: pl.DataFrame, unit: str, y: alt.Y, colour: object, format: str) -> list[alt.Chart]:
+def _banded(
+    data: pl.DataFrame, unit: str, y: alt.Y, colour: alt.Color | alt.ColorValue, format: str
+) -> list[alt.Chart]:
     axis = alt.Axis(values=data["size"].unique().sort().to_list(), format=",", labelOverlap="greedy", grid=False)
     x = alt.X("size:Q", title=f"{unit.capitalize()}s", scale=alt.Scale(type="log", nice=False), axis=axis)
     numbers = (alt.Tooltip(f"{name}:Q", format=format) for name in ("mean", "low", "high"))
-    base = alt.Chart(data).encode(x=x, color=colour)  # type: ignore[arg-type]
+    base = alt.Chart(data).encode(x=x, color=colour)
     return [
         base.mark_line(strokeWidth=2.5).encode(y=y),
         base.mark_area(opacity=0.15).encode(y="low:Q", y2="high:Q"),

@@ -1,6 +1,6 @@
 """What all charts share: each system's colour, and the label on simulated data."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 import altair as alt
@@ -32,6 +32,11 @@ def system_colour(palette: Sequence[str], shown: Sequence[str], legend: bool = F
     scale = alt.Scale(domain=list(shown), range=colours)
     key = alt.Legend(orient="top", title=None, labelLimit=0, columns=4, symbolOpacity=1) if legend else None
     return alt.Color("system:N", scale=scale, legend=key)
+
+
+def colour_where(tests: Mapping[str, str], otherwise: str) -> alt.ColorValue:
+    """The colour of the first test that holds. `alt.condition` and `alt.value` cost 30 ms each, in a schema search."""
+    return alt.ColorValue(otherwise, condition=[{"test": test, "value": colour} for test, colour in tests.items()])
 
 
 def names_axis(field: str = "system") -> alt.Y:
