@@ -44,6 +44,7 @@ def whole_processes(path, folder, peer_python):
 
     ways = {
         "From the CSV file: pandas and choix": lambda _: run(peer_python, PEER_SCRIPT, "choix", path, 1),
+        "From the CSV file: `voicerank leaderboard FILE`": lambda _: run(VOICERANK, "leaderboard", path),
         "From the CSV file: a voicerank script": lambda workspace: run(sys.executable, "-c", SCRIPT, path, workspace),
         "From the CSV file: `import`, then `leaderboard`": commands,
     }

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-from voicerank.cli.commands import command
-from voicerank.cli.parameters import By, Option, Seed
+from voicerank.cli.commands import command, study_of
+from voicerank.cli.parameters import Argument, By, Option, Seed
 
 if TYPE_CHECKING:
     from voicerank.answer import Answer
@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 def leaderboard(
     study: "Study",
     filters: "Filters",
+    files: Annotated[
+        list[str] | None,
+        Argument(metavar="[FILE]...", help="Rank these files instead of the workspace. Nothing is kept."),
+    ] = None,
     by: By = None,
     interval: Annotated[
         str, Option(metavar="auto|vote|rater|sentence", help="auto allows for raters and sentences.")
@@ -34,7 +38,7 @@ def leaderboard(
     seed: Seed = 1,
 ) -> "Answer":
     """Rank the systems, with intervals and rank ranges."""
-    return study.leaderboard(
+    return (study_of(files) if files else study).leaderboard(
         by=by,
         interval=interval,
         resamples=resamples,

@@ -1,18 +1,21 @@
 """The decorator that turns a function of a `Study` into a command."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 import voicerank
-from voicerank.cli.output import show
+from voicerank.cli.output import note, progress_bar, show
 from voicerank.cli.parameters import FILTERS, Format, Workspace, grouped, parameter
+from voicerank.errors import VoicerankError
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 BY_MODULE: dict[str, list[click.Command]] = {}
+_PROVIDED = ("study", "filters")
 
 
 def command(name: str | None = None) -> Callable[[Command], Command]:
@@ -35,8 +38,8 @@ def command(name: str | None = None) -> Callable[[Command], Command]:
                 given["filters"] = {option: given.pop(option) for option in FILTERS}
                 given["filters"]["where"] = grouped("--where", given["filters"]["where"])
             if "study" in takes:
-                before_the_command = click.get_current_context().find_root().params["workspace"]
-                given["study"] = voicerank.open(given.pop("workspace") or before_the_command)
+                del given["workspace"]
+                given["study"] = voicerank.open(_named_workspace())
             answer = function(**given)
             if format:
                 show(answer, format)
@@ -50,4 +53,27 @@ def command(name: str | None = None) -> Callable[[Command], Command]:
     return register
 
 
-_PROVIDED = ("study", "filters")
+def study_of(files: Sequence[str]) -> "voicerank.Study":
+    """These files by themselves, in a workspace that lasts as long as the command."""
+    from tempfile import TemporaryDirectory
+
+    if _named_workspace():
+        raise VoicerankError(
+            "A file is read by itself, so --workspace does not apply. To add it: voicerank import FILE"
+        )
+    study = voicerank.open(click.get_current_context().with_resource(TemporaryDirectory(ignore_cleanup_errors=True)))
+    try:
+        with progress_bar() as progress:
+            note(study.load(*files, progress=progress).headline)
+    except VoicerankError as error:
+        if " --" not in str(error):
+            raise
+        raise VoicerankError(f"{error} Those options belong to: voicerank import FILE") from error
+    return study
+
+
+def _named_workspace() -> Path | None:
+    """--workspace may stand after the command or before it."""
+    context = click.get_current_context()
+    named: Path | None = context.params["workspace"] or context.find_root().params["workspace"]
+    return named

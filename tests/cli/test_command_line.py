@@ -32,6 +32,16 @@ def test_from_simulating_to_undoing(cli, tmp_path):
     assert "holds no votes" in cli("leaderboard", fails=True).stderr
 
 
+def test_a_file_is_ranked_as_if_imported_and_nothing_is_kept(cli, study, tmp_path, monkeypatch):
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch))
+    file = ROOT / "tests/inputs/double-click.csv"
+    by_itself = cli("leaderboard", file, "--format", "csv").stdout
+    assert not study.folder.exists() and not any(scratch.iterdir())
+    cli("import", file)
+    assert by_itself == cli("leaderboard", "--format", "csv").stdout
+
+
 def test_simulate_overwrites_no_real_votes(cli, tmp_path):
     votes_of(("X", "Y", "a", 1)).write_csv(tmp_path / "votes.csv")
     assert "not simulated" in cli("simulate", "--out", tmp_path, "--votes", 10, fails=True).stderr
@@ -42,6 +52,8 @@ def test_simulate_overwrites_no_real_votes(cli, tmp_path):
     [
         (["import", "nowhere.csv"], "no file to import"),
         (["import", ROOT / "tests/inputs/clean.csv", "--map", "rater"], "NAME=VALUE"),
+        (["leaderboard", ROOT / "tests/inputs/number-codes.csv"], "belong to: voicerank import"),
+        (["--workspace", "mine", "leaderboard", ROOT / "tests/inputs/clean.csv"], "--workspace does not apply"),
         (["serve", "--host", "0.0.0.0"], "VOICERANK_PASSWORD"),
         (["serve", "--public-field", "accent"], "--public alone"),
     ],
