@@ -1,17 +1,19 @@
 """Every question through Python, the command line and a browser, on three studies.
 
-Run: uv run python benchmarks/everywhere.py [python] [commands] [pages]
+Run: uv run python benchmarks/everywhere.py [calls] [pages]
 """
 
 import shutil
-import subprocess
 import sys
+import tempfile
 import time
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import polars as pl
 from playwright.sync_api import sync_playwright
-from studies import header, row, scratch, seconds, votes_frame
+from studies import header, row, run, scratch, seconds, votes_frame, write_csv
 
 import voicerank
 from voicerank.analytics.demo.study import LANGUAGES
@@ -23,7 +25,8 @@ from support import VOICERANK, running_server
 
 PLAIN = """leaderboard counts pairs demographics exclusions axes drivers head_to_head timeline sensitivity raters
 first_played mos mos_differences mos_distribution mos_raters mos_agreement segments drift pronunciation shortlist
-prices throughput measures measure_agreement at_risk imports schema"""
+prices throughput measures measure_segments measure_agreement at_risk failed_spans plan excluded_raters imports
+schema"""
 NOT_APPLICABLE = "–"
 _DRAWN = """() => document.querySelector('[data-testid=stApp]').dataset.testScriptState === 'notRunning'
     && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], [data-testid=stSpinner]')
@@ -41,47 +44,89 @@ def build(folder):
     return studies
 
 
+@dataclass
+class Call:
+    """A method of `Study`, and the command that does the same."""
+
+    method: str
+    arguments: tuple = ()
+    options: dict = field(default_factory=dict)
+    words: tuple = ()
+    """The command, where it is not the method's name with the same arguments."""
+    writes: bool = False
+
+    def label(self):
+        return " ".join(
+            [self.method, *(f"{k}={v}" for k, v in self.options.items() if k in ("by", "interval", "unit"))]
+        )
+
+    def in_python(self, study):
+        def work(_):
+            getattr(study, self.method)(*self.arguments, **self.options)
+
+        try:
+            first = seconds(work, 1)
+        except voicerank.NoData:
+            return None
+        return first if self.writes else seconds(work, 1)
+
+    def as_command(self, study):
+        flags = [f"--{option}={value}" for option, value in self.options.items()]
+        words = self.words or [self.method.replace("_", "-"), *self.arguments, *flags]
+        return seconds(lambda _: run(VOICERANK, *words, "--workspace", study.folder), 1)
+
+
 def questions(study, folder):
-    """Each question's name, its arguments and its options."""
-    first, second = study.system_names()[:2]
+    first, second = pair = tuple(study.system_names()[:2])
+    [(rater,)] = study.sql("select min(rater) from votes").table.rows()
+    halves = {"first": {"language": "Tamil"}, "second": {"language": "Hindi"}}
     return [
-        *((name, [], {}) for name in PLAIN.split()),
-        ("leaderboard", [], {"by": "language"}),
-        ("leaderboard", [], {"interval": "vote"}),
-        ("compare", [first, second], {}),
-        ("weaknesses", [first], {}),
-        ("weak_slices", [first], {}),
-        ("reliability", [], {"unit": "rater"}),
-        ("reliability", [], {"unit": "sentence"}),
-        ("plan", [], {}),
-        ("sql", ["from results_by_language"], {}),
-        ("report", [], {"out": folder / "report.html"}),
+        *map(Call, PLAIN.split()),
+        Call("leaderboard", options={"by": "language"}),
+        Call("leaderboard", options={"interval": "vote"}),
+        Call("compare", pair),
+        Call("compare_slices", pair, words=("compare", first, second, "--slices")),
+        Call("compare_axes", pair, words=("compare", first, second, "--axes")),
+        Call("agreement", (), halves, ("agreement", "--first=language=Tamil", "--second=language=Hindi")),
+        *(Call(name, (first,)) for name in ("weaknesses", "weak_slices", "regression_set")),
+        Call("sentence_votes", (first, study.weaknesses(first).table["sentence"][0])),
+        *(Call("reliability", options={"unit": unit}) for unit in ("rater", "sentence")),
+        Call("exclusion_preview", (rater,), words=("exclude", rater)),
+        Call("sql", ("from results_by_language",)),
+        Call("report", options={"out": folder / "report.html"}),
     ]
 
 
-def in_python(study, name, arguments, options):
-    try:
-        getattr(study, name)(*arguments, **options)
-    except voicerank.NoData:
-        return NOT_APPLICABLE
-    return seconds(lambda _: getattr(study, name)(*arguments, **options), 1)
+def changes(study, folder):
+    """Calls that write, in an order that leaves the study as it was."""
+    first, second = study.system_names()[:2]
+    [(rater, last_import)] = study.sql(
+        "select min(rater), (select max(import_id) from imports) from votes"
+    ).table.rows()
+    folder = Path(tempfile.mkdtemp(dir=folder))
+    votes = write_csv(votes_frame(1000, 7, 20, 50, seed=1), folder / "more.csv")
+    calls = [
+        Call("load", (votes,), words=("import", votes)),
+        Call("undo", (last_import + 1,)),
+        Call("exclude_raters", (rater,), words=("exclude", rater, "--apply")),
+        Call("restore_raters", (rater,), words=("restore", rater)),
+        Call("alias", (second, first)),
+        Call("unalias", (second,), words=("alias", second, "--remove")),
+        *(Call(name, options={"out": folder / name}) for name in ("export", "backup")),
+    ]
+    return [replace(call, writes=True) for call in calls]
 
 
-def as_command(study, name, arguments, options):
-    flags = [f"--{option}={value}" for option, value in options.items()]
-    start = time.perf_counter()
-    done = subprocess.run(
-        [VOICERANK, name.replace("_", "-"), *arguments, *flags, "--workspace", study.folder], capture_output=True
-    )
-    return NOT_APPLICABLE if done.returncode else time.perf_counter() - start
-
-
-def time_questions(studies, folder, timer):
-    header("Question, in seconds", *studies)
-    for asked in zip(*(questions(study, folder) for study in studies.values()), strict=True):
-        name, _, options = asked[0]
-        label = " ".join([name, *(f"{option}={value}" for option, value in options.items() if option != "out")])
-        row(f"`{label}`", *(timer(study, *each) for study, each in zip(studies.values(), asked, strict=True)))
+def time_calls(studies, folder):
+    results = defaultdict(dict)
+    for name, study in studies.items():
+        python = {call.label(): call.in_python(study) for call in questions(study, folder) + changes(study, folder)}
+        for call in questions(study, folder) + changes(study, folder):
+            if (taken := python[call.label()]) is not None:
+                results[call.label()][name] = f"{taken:.2f} / {call.as_command(study):.2f}"
+    header("Python / command, in seconds", *studies)
+    for label, result in results.items():
+        row(f"`{label}`", *(result.get(name, NOT_APPLICABLE) for name in studies))
 
 
 def until_drawn(page, act, text):
@@ -140,11 +185,7 @@ def seconds_each(page, languages):
 if __name__ == "__main__":
     with scratch() as name:
         studies = build(Path(name))
-        parts = {
-            "python": lambda: time_questions(studies, Path(name), in_python),
-            "commands": lambda: time_questions(studies, Path(name), as_command),
-            "pages": lambda: time_pages(studies),
-        }
+        parts = {"calls": lambda: time_calls(studies, Path(name)), "pages": lambda: time_pages(studies)}
         for part in sys.argv[1:] or parts:
             print(f"\n## {part}\n")
             parts[part]()

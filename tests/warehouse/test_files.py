@@ -47,6 +47,7 @@ def previewed(study, path, *columns, **options):
         CLEAN.replace("\n", "\r\n\r\n"),
         CLEAN.replace("\n", ",,\n"),
         CLEAN.rstrip(),
+        f"```csv\n{CLEAN}```\n",
         "\ufeffsep=,\n" + CLEAN,
         'Results, "week 12\n\nExported by,me,on,Monday,at,noon\n' + CLEAN,
         CLEAN.replace("a\nBirch", f"a\n{HEADER}\nBirch"),
@@ -61,6 +62,11 @@ def previewed(study, path, *columns, **options):
 )
 def test_a_messy_file_reads_as_the_clean_one(study, file, text):
     assert previewed(study, file(text)) == VOTES
+
+
+def test_a_markdown_fence_is_no_system(study, file):
+    path = file("```csv\nsystem,provider\nAria,Acme\n```\n", "systems.csv")
+    assert previewed(study, path, "system", "provider") == [("Aria", "Acme")]
 
 
 def test_another_encoding_needs_naming(study, file):

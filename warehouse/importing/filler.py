@@ -1,4 +1,4 @@
-"""Rows that hold no data: blank ones, repeats of the header, and the descriptions under a Qualtrics header."""
+"""Rows that hold no data: blank ones, repeats of the header, Markdown fences, and Qualtrics' descriptions."""
 
 import polars as pl
 
@@ -18,10 +18,14 @@ def without_filler(batch: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     if (signs := distinct.filter(_is_filler(distinct, probe))).is_empty() and not distinct.has_nulls():
         return batch
     suspects = batch.filter(batch[probe].is_in(signs.implode()).fill_null(True))
-    blank = suspects.select(pl.all_horizontal(labels.tidy(suspects[column]).is_null() for column in columns))
+    blank = suspects.select(pl.all_horizontal(_is_blank(suspects[column]) for column in columns))
     is_header = [_is_filler(suspects[c], c) & labels.tidy(suspects[c]).is_not_null() for c in needed]
     filler = blank.to_series() | (pl.select(pl.all_horizontal(is_header)).to_series() if len(needed) > 1 else False)
     return batch.filter(~pl.col(LINE).is_in(suspects.filter(filler)[LINE].implode()))
+
+
+def _is_blank(cells: pl.Series) -> pl.Series:
+    return (labels.tidy(cells) == "```").fill_null(True)
 
 
 def _is_filler(cells: pl.Series, column: str) -> pl.Series:
