@@ -10,6 +10,7 @@ import time
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from statistics import median
 
 import polars as pl
 from playwright.sync_api import sync_playwright
@@ -172,14 +173,11 @@ def time_pages(studies):
             page, listed = open_dashboard(playwright, address), [spec for spec in PAGES if spec.has_data(study)]
             first, again = ({spec.title: visit(page, spec) for spec in [*listed[1:], listed[0]]} for _ in range(2))
             results[name] = {title: f"{first[title]:.2f} / {again[title]:.2f}" for title in first}
-            results[name]["A new filter"] = seconds_each(page, LANGUAGES[:5])[2]
+            redraws = [change_language(page, language) for language in LANGUAGES[:5]]
+            results[name]["A new filter"] = f"{median(redraws):.2f}"
     header("Page: first visit / again, in seconds", *studies)
     for title in [*(spec.title for spec in PAGES), "A new filter"]:
         row(title, *(result.get(title, NOT_APPLICABLE) for result in results.values()))
-
-
-def seconds_each(page, languages):
-    return sorted(change_language(page, language) for language in languages)
 
 
 if __name__ == "__main__":
