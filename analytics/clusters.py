@@ -12,6 +12,7 @@ from voicerank.analytics.arrays import Bools, Floats, Ints, sum_by
 MANY = 200
 """From this many clusters on, Student's t is within 1% of the normal and they are not counted exactly."""
 _BUCKET_BITS = 18
+_STRETCH = 131_072
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,14 +109,12 @@ def _table(scores: Scores, codes: Ints, values: Sequence[Floats] | None) -> Any:
     """Clusters by parameters: the sums of `values`, or the counts. Sparse when most cells are empty."""
     clusters = int(codes.max(initial=0)) + 1
     if _fits_densely(clusters, scores):
-        # With bincount, which unlike add.at lets other threads run.
-        start = np.multiply(codes, scores.size, dtype=np.intp)
-        table, *others = (
-            sum_by(start + index, None if values is None else values[term], clusters * scores.size)
-            for term, index in enumerate(scores.indexes)
-        )
-        for other in others:
-            table += other
+        # Into one table, a stretch at a time: in a new process, fresh memory costs more than the sums do.
+        table = np.zeros(clusters * scores.size)
+        for rows in (slice(first, first + _STRETCH) for first in range(0, len(codes), _STRETCH)):
+            start = np.multiply(codes[rows], scores.size, dtype=np.intp)
+            for term, index in enumerate(scores.indexes):
+                np.add.at(table, start + index[rows], 1.0 if values is None else values[term][rows])
         return table.reshape(clusters, scores.size)
     from scipy.sparse import csr_array
 

@@ -106,8 +106,8 @@ class Workspace:
                     with duckdb.connect(draft, config=WRITER_SETTINGS) as connection:
                         # Otherwise the checkpoint writes every new row a second time. An undo turns it back on.
                         connection.execute("set max_vacuum_tasks = 0")
-                        # Trying it on every column of labels costs a tenth of an import, and it never wins there.
-                        connection.execute("set disabled_compression_methods = 'fsst'")
+                        # Trying these on every column costs a tenth of an import, and saves next to no space.
+                        connection.execute("set disabled_compression_methods = 'fsst,rle'")
                         connection.begin()
                         if not previous:
                             _create_schema(connection)

@@ -45,6 +45,7 @@ def test_ratings_agree_with_choix(seed):
 @pytest.mark.parametrize("dense", [True, False])
 def test_clustered_covariances_agree_with_statsmodels(dense, monkeypatch):
     monkeypatch.setattr(clusters, "_fits_densely", lambda *_: dense)
+    monkeypatch.setattr(clusters, "_STRETCH", 97)
     monkeypatch.setattr(uncertainty, "THREADS_FROM", 0 if dense else 10**9)
     votes = Design(1_500, STRENGTHS, 25, 30).draw(np.random.default_rng(1))
     votes = replace(votes, rater=np.where(np.arange(len(votes)) % 5, votes.rater, 0))

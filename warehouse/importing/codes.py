@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import polars as pl
-import polars.selectors as cs
 from duckdb import DuckDBPyConnection
 
 from voicerank.errors import VoicerankError
@@ -44,7 +43,8 @@ class Coder:
                 rows = rows.with_columns(self._codes(field.dictionary, rows, field.name).alias(field.column))
         rows = rows.drop(field.name for field in fields if field.dictionary)
         # Each batch has Enums of its own, which would not join up with the next one's.
-        return rows.with_columns(cs.enum().cast(pl.Categorical))
+        compact = [column for column in rows if isinstance(column.dtype, pl.Enum)]
+        return rows.with_columns(by_distinct(column, lambda found: found.cast(pl.Categorical)) for column in compact)
 
     def _respelled(self, cells: pl.Series, only_if_few: bool) -> pl.Series:
         found = commonest_first(cells)

@@ -36,7 +36,7 @@ class Staging:
 
     def _pass_on(self, count: int) -> None:
         pieces, self._held = self._held.head(count).iter_slices(ROW_GROUP), self._held.slice(count)
-        tables = [piece.to_arrow(compat_level=pl.CompatLevel.newest()) for piece in pieces]
+        tables = [piece.rechunk().to_arrow(compat_level=pl.CompatLevel.newest()) for piece in pieces]
         self._connection.register("held", pa.concat_tables(tables))
         if self._store:
             self._store("held")
