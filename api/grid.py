@@ -14,7 +14,7 @@ _SHARES = "background:rgba(0,114,178,.15);font-weight:600"
 _UNTESTED = "opacity:.55;font-style:italic;font-size:.8em"
 KEY = (
     "Each cell gives a system's place, then its rating. A range such as 2–3 means that the votes cannot separate "
-    "those places. Dark blue leads; light blue may be first; * is provisional. Ratings compare within a row only."
+    "those places. Strong blue leads; faint blue may be first; * is provisional. Ratings compare within a row only."
 )
 
 
