@@ -43,8 +43,7 @@ class Coder:
                 rows = rows.with_columns(self._codes(field.dictionary, rows, field.name).alias(field.column))
         rows = rows.drop(field.name for field in fields if field.dictionary)
         # Each batch has Enums of its own, which would not join up with the next one's.
-        compact = [column for column in rows if isinstance(column.dtype, pl.Enum)]
-        return rows.with_columns(by_distinct(column, lambda found: found.cast(pl.Categorical)) for column in compact)
+        return plain(rows, pl.Categorical)
 
     def _respelled(self, cells: pl.Series, only_if_few: bool) -> pl.Series:
         found = commonest_first(cells)

@@ -25,9 +25,13 @@ def compact(cells: pl.Series) -> pl.Series:
     return found if found.null_count() == cells.null_count() else _as_enum(cells)
 
 
-def plain(frame: pl.DataFrame) -> pl.DataFrame:
-    """With its compact columns as text."""
-    return frame.with_columns(column.cast(pl.String) for column in frame if isinstance(column.dtype, pl.Enum))
+def plain(frame: pl.DataFrame, text_type: type[pl.DataType] = pl.String) -> pl.DataFrame:
+    """With its compact columns as text. Converting their few values is quicker than casting their rows."""
+    return frame.with_columns(
+        column.dtype.categories.cast(text_type).gather(column.to_physical()).alias(column.name)
+        for column in frame
+        if isinstance(column.dtype, pl.Enum)
+    )
 
 
 def distinct_of(cells: pl.Series) -> pl.Series:
