@@ -7,8 +7,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from voicerank import sql
 from voicerank.errors import VoicerankError
+from voicerank.warehouse.migrations import migrate_journal
 
 
 def path_in(folder: Path) -> Path:
@@ -21,8 +21,7 @@ def connect(folder: Path) -> sqlite3.Connection:
     connection = sqlite3.connect(path_in(folder), timeout=30, check_same_thread=False)
     connection.execute("pragma journal_mode = wal")
     connection.execute("pragma synchronous = full")
-    for statements in sql.folder("journal").values():
-        connection.executescript(statements)
+    migrate_journal(connection)
     return connection
 
 

@@ -11,19 +11,19 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 import duckdb
 
-from voicerank import sql
 from voicerank.errors import VoicerankError
+from voicerank.warehouse import migrations
 from voicerank.warehouse.derive import derive
 from voicerank.warehouse.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-FORMAT = 1
 POINTER = "workspace.json"
 ARENA_CLIPS = "arena-clips"
 _PUBLISHED = "published"
@@ -45,37 +45,54 @@ class Workspace:
         self.folder = folder.expanduser().absolute()
         self._generations = self.folder / "generations"
         self._snapshot: Snapshot | None = None
+        self._stand_ins: dict[Path | None, tuple[TemporaryDirectory[str], Path]] = {}
 
     def current(self) -> Path | None:
         """The current generation's file, or None before the first write."""
+        path = self._pointed_at()
+        return self._stand_ins[path][1] if path in self._stand_ins else path
+
+    def _pointed_at(self) -> Path | None:
         try:
             pointer = json.loads((self.folder / POINTER).read_text(encoding="utf-8"))
-            if pointer["format"] <= FORMAT:
-                return self._generations / str(pointer["generation"])
+            migrations.require_known(pointer["format"])
+            return self._generations / str(pointer["generation"])
         except FileNotFoundError:
             return None
         except NotADirectoryError:
             raise VoicerankError(f"{self.folder} is a file. A workspace is a folder.") from None
-        except (ValueError, KeyError, TypeError):
+        except (json.JSONDecodeError, UnicodeError, KeyError, TypeError):
             raise VoicerankError(f"{self.folder / POINTER} is damaged. Restore it from a backup.") from None
-        raise VoicerankError(
-            f"The workspace {self.folder} has format {pointer['format']}, and this version of voicerank "
-            f"reads formats up to {FORMAT}. Upgrade voicerank to open it."
-        )
 
     def _connect(self) -> tuple[str, duckdb.DuckDBPyConnection]:
         """The current generation's name and a read-only connection; an empty one before the first write."""
         while (path := self.current()) is not None:
             try:
-                return path.name, duckdb.connect(path, read_only=True, config=ENGINE_SETTINGS)
+                connection = duckdb.connect(path, read_only=True, config=ENGINE_SETTINGS)
             except duckdb.Error as error:
                 # Otherwise writers have moved on and cleaned up since the pointer was read.
                 if self.current() == path:
                     raise VoicerankError(f"Cannot open {path}: {error} Restore it from a backup.") from error
+                continue
+            if not migrations.is_outdated(connection):
+                return path.name, connection
+            connection.close()
+            self._migrate(path)
         connection = duckdb.connect(config=ENGINE_SETTINGS)
-        _create_schema(connection)
+        migrations.create_warehouse(connection)
         derive(connection)
         return "", connection
+
+    def _migrate(self, path: Path) -> None:
+        """In place, or in a temporary copy if the folder cannot be written."""
+        try:
+            with self.writing():
+                pass
+        except VoicerankError:
+            folder = TemporaryDirectory(prefix="voicerank-", ignore_cleanup_errors=True)
+            with _drafting(copy := Path(folder.name) / path.name, path):
+                pass
+            self._stand_ins[path] = folder, copy
 
     def snapshot(self) -> Snapshot:
         """The data as it stands. It never changes; ask again to see later writes."""
@@ -98,26 +115,14 @@ class Workspace:
             self.current()
             self._generations.mkdir(parents=True, exist_ok=True)
             with self.lock():
-                previous = self.current()
+                previous = self._pointed_at()
                 self._refuse_lost_pointer(previous)
                 try:
-                    if previous:
-                        shutil.copyfile(previous, draft)
-                    with duckdb.connect(draft, config=WRITER_SETTINGS) as connection:
-                        # Otherwise the checkpoint writes every new row a second time. An undo turns it back on.
-                        connection.execute("set max_vacuum_tasks = 0")
-                        # Trying these on every column costs a tenth of an import, and saves next to no space.
-                        connection.execute("set disabled_compression_methods = 'fsst,rle'")
-                        connection.begin()
-                        if not previous:
-                            _create_schema(connection)
+                    with _drafting(draft, previous) as connection:
                         yield connection
-                        derive(connection)
-                        connection.commit()
-                        connection.execute("checkpoint")
                     self._publish(draft)
                 finally:
-                    self._remove_all_but(previous, self.current())
+                    self._remove_all_but(previous, self._pointed_at())
         except (OSError, duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
             raise VoicerankError(
                 f"Cannot write to the workspace {self.folder}: {error}. Nothing was changed. "
@@ -132,7 +137,7 @@ class Workspace:
         _sync(draft)
         _sync(self._generations)
         pointer = self.folder / f"{POINTER}.new"
-        pointer.write_text(json.dumps({"format": FORMAT, "generation": draft.name}), encoding="utf-8")
+        pointer.write_text(json.dumps({"format": migrations.FORMAT, "generation": draft.name}), encoding="utf-8")
         _sync(pointer)
         pointer.replace(self.folder / POINTER)
         _sync(self.folder)
@@ -146,9 +151,24 @@ class Workspace:
                     shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
-def _create_schema(connection: duckdb.DuckDBPyConnection) -> None:
-    for statements in sql.folder("schema").values():
-        connection.execute(statements)
+@contextmanager
+def _drafting(draft: Path, previous: Path | None) -> Iterator[duckdb.DuckDBPyConnection]:
+    if previous:
+        shutil.copyfile(previous, draft)
+    with duckdb.connect(draft, config=WRITER_SETTINGS) as connection:
+        # Otherwise the checkpoint writes every new row a second time. An undo turns it back on.
+        connection.execute("set max_vacuum_tasks = 0")
+        # Trying these on every column costs a tenth of an import, and saves next to no space.
+        connection.execute("set disabled_compression_methods = 'fsst,rle'")
+        if previous:
+            migrations.migrate_warehouse(connection)
+        connection.begin()
+        if not previous:
+            migrations.create_warehouse(connection)
+        yield connection
+        derive(connection)
+        connection.commit()
+        connection.execute("checkpoint")
 
 
 def _sync(path: Path) -> None:

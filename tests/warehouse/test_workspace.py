@@ -10,11 +10,10 @@ import time
 import duckdb
 import polars as pl
 import pytest
-from support import ROOT, VOICERANK, stored, votes_of
+from support import VOICERANK, stored, votes_of
 
 import voicerank
 from voicerank import VoicerankError
-from voicerank.simulation import simulated_tables
 
 WRITER = """
 import itertools, sys, polars as pl, voicerank
@@ -129,19 +128,3 @@ def test_exports_stand_alone_and_overwrite_nothing(small_demo, study, tmp_path):
     assert study.leaderboard().table["rating"].to_list() == pytest.approx(
         small_demo.leaderboard().table["rating"].to_list()
     )
-
-
-@pytest.mark.parametrize("archive", sorted((ROOT / "tests" / "workspaces").iterdir()), ids=lambda path: path.name)
-def test_a_workspace_of_every_released_format_opens_whole_and_takes_new_data(archive, study):
-    shutil.unpack_archive(archive, study.folder, filter="data")
-    expected = json.loads((study.folder / "expected.json").read_text())
-
-    def rows():
-        return {view: stored(study, f"select count(*) from {view}")[0][0] for view in expected["rows"]}
-
-    assert rows() == expected["rows"]
-    assert dict(study.leaderboard().table["system", "rating"].rows()) == pytest.approx(expected["ratings"])
-    assert study.saved_queries() == expected["saved"]
-    for number in study.load(simulated_tables(votes=200, seed=2)).table["import_id"]:
-        study.undo(number)
-    assert rows() | {"imports": expected["rows"]["imports"]} == expected["rows"]

@@ -112,7 +112,8 @@ class Coder:
         added = entries(new.unique(maintain_order=True))
         added = added.with_columns(code=pl.int_range(first, first + added.height, dtype=pl.Int32))
         stored = added.select("code", pl.col("test").cast(pl.String), "name")
-        self._connection.from_arrow(stored.to_arrow()).insert_into(f"store.{dictionary}_names")
+        self._connection.register("new_names", stored.to_arrow())
+        self._connection.execute(f"insert into store.{dictionary}_names by name from new_names")
         self._dictionaries[dictionary] = pl.concat([known, added.select("code", "key")])
         return codes.scatter(unknown, _coded(new, added))
 

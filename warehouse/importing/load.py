@@ -151,6 +151,6 @@ def _record(store: Store, summary: Imported, simulated: bool) -> None:
         counts = [now + earlier for now, earlier in zip(counts, before, strict=True)]
     facts = [summary.source, summary.kind, layout.table.digest, sorted(filled), sorted(layout.constants)]
     connection.execute(
-        f"insert into store.imports values (?, {NOW}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, null)",
+        f"insert into store.imports values (?, {NOW}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, null, null)",
         [summary.import_id, *facts, simulated, *counts],
     )
