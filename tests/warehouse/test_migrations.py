@@ -55,12 +55,13 @@ def test_a_workspace_of_every_released_format_opens_whole_and_takes_new_data(arc
 
 def test_a_migrated_workspace_has_the_schema_of_a_new_one(old, tmp_path):
     new = voicerank.open(tmp_path / "new")
-    # Some columns exist only once an import has filled them, and `site` is a column of the old study's own.
+    # Some columns exist only once an import has filled them, and some are the study's own.
     for study in (old, new):
         study.load(simulated_tables(votes=200, seed=2))
         study.save_query("any", "from votes")
     columns = """select schema_name, table_name, column_name, data_type from duckdb_columns()
-        where not internal and database_name = current_database() and column_name != 'site' order by all"""
+        where not internal and database_name = current_database()
+            and column_name not in (select name from store.added_fields) order by all"""
     assert stored(old, columns) == stored(new, columns)
     tables = "select name, sql from sqlite_schema order by name"
     assert journal.read(old.folder, tables) == journal.read(new.folder, tables)
