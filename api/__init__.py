@@ -7,6 +7,7 @@ study.leaderboard(where={"language": "Tamil"}).table
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,13 @@ if TYPE_CHECKING:
     from voicerank.study import Study
 
 __all__ = ["NoData", "Study", "VoicerankError", "demo", "open"]
+
+# These libraries report to their makers unless told not to before they load. Engines inherit the setting.
+os.environ.update(
+    ORT_DISABLE_TELEMETRY="1",
+    HF_HUB_DISABLE_TELEMETRY="1",
+    DISABLE_SAFETENSORS_CONVERSION="1",  # Transformers would ask a service to convert the model that it loads.
+)
 
 
 def open(workspace: str | Path | None = None) -> Study:

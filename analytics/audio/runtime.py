@@ -9,6 +9,9 @@ from voicerank.analytics.audio.recording import Samples
 
 Network = Callable[[Samples], Samples]
 
+# For a program that loaded ONNX Runtime before voicerank, and for Windows, whose tracing ignores the environment.
+onnxruntime.disable_telemetry_events()
+
 
 def network(model: onnx.ModelProto, threads: int) -> Network:
     """A model with one input and one output, as a function that threads can share."""
