@@ -6,11 +6,13 @@ Both are fitted to `counts[pattern, liked]`, which gives the same model as one r
 from __future__ import annotations
 
 from dataclasses import dataclass
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from voicerank.analytics.arrays import Floats, sigmoid
+from voicerank.errors import VoicerankError
 
 if TYPE_CHECKING:
     import xgboost
@@ -28,7 +30,21 @@ RIDGE = 0.25
 """Keeps a weight finite when an axis always agrees with the overall vote."""
 
 
+def load_libraries() -> None:
+    """Import XGBoost and SHAP, which takes two seconds. XGBoost needs a library that pip cannot install."""
+    try:
+        import_module("xgboost")
+    except ValueError as error:  # The base of XGBoostError, which cannot be imported when this fails.
+        raise VoicerankError(
+            "Drivers are found with XGBoost, which could not load its OpenMP library. On macOS, run "
+            "`brew install libomp`; on Windows, install the Microsoft Visual C++ Redistributable; on Linux, libgomp. "
+            "Then start voicerank again."
+        ) from error
+    import_module("shap")
+
+
 def boost(answers: Floats, counts: Floats) -> xgboost.Booster:
+    load_libraries()
     import xgboost
 
     pattern, liked = np.nonzero(counts)

@@ -1,15 +1,16 @@
 """The dashboard's entry script: who is looking, at which study, through which filters, on which page."""
 
-import importlib
 import os
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 import streamlit as st
 from altair.utils.schemapi import disable_debug_mode
 
 import voicerank
-from voicerank import Study
+from voicerank import Study, VoicerankError
+from voicerank.analytics.preference_models import load_libraries
 from voicerank.answer import SIMULATED
 from voicerank.dashboard import access, context, filters, navigation, ui
 from voicerank.dashboard.menu import PAGES
@@ -63,8 +64,13 @@ def _demo_folder() -> Path:
 
 @st.cache_resource(show_spinner=False)
 def _load_driver_libraries() -> None:
-    """While the first page is being read, since importing XGBoost and SHAP takes two seconds."""
-    threading.Thread(target=lambda: [importlib.import_module(name) for name in ("xgboost", "shap")]).start()
+    """While the first page is being read. If they cannot load, the Drivers page says why."""
+
+    def load() -> None:
+        with suppress(VoicerankError):
+            load_libraries()
+
+    threading.Thread(target=load).start()
 
 
 @st.fragment(run_every=_SECONDS_BETWEEN_CHECKS)
