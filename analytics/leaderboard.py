@@ -11,7 +11,7 @@ from voicerank.analytics.arrays import DEFAULT_SEED, Bools, Floats, Ints, sum_by
 from voicerank.analytics.bootstrap import resampled_strengths
 from voicerank.analytics.bradley_terry import CENTRE, POINTS_PER_LOG_ODDS, Fit
 from voicerank.analytics.graph import same
-from voicerank.analytics.ranks import rank_range, status
+from voicerank.analytics.ranks import clearly_above, rank_range, status
 from voicerank.analytics.sandwich import of_strengths
 from voicerank.analytics.student import normal_multiplier
 from voicerank.analytics.threads import room_for_threads
@@ -93,9 +93,8 @@ class Board:
 
     @cached_property
     def clearly_above(self) -> Bools:
-        """Whether the row's interval lies wholly above the column's."""
-        low, high = self.interval
-        return (low[:, None] > high[None, :]) & same(self.group)
+        """Whether the votes show the row's system to be above the column's."""
+        return clearly_above(self.rating, self.uncertainty.p_values(self.rating), same(self.group))
 
     @cached_property
     def order(self) -> Ints:

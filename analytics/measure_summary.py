@@ -6,7 +6,8 @@ import polars as pl
 from voicerank.analytics.arrays import Floats, Ints, sum_by
 from voicerank.analytics.clusters import Scores
 from voicerank.analytics.measures import MEASURES, describe, in_order
-from voicerank.analytics.uncertainty import estimate
+from voicerank.analytics.ranks import clearly_above, rank_range
+from voicerank.analytics.uncertainty import Uncertainty, estimate
 
 FAULTY_SHARE = 0.1
 """A measure with limits collapses when this share of a system's clips lies outside them."""
@@ -26,12 +27,15 @@ def is_faulty() -> pl.Expr:
 
 def margins(values: Floats, group: Ints, sentence: Ints, rater: Ints | None = None) -> Floats:
     """Half the width of the interval of each group's mean. Codes of sentences and raters are 0 for none."""
+    return _of_means(values, group, sentence, rater).of_parameters().margin()
+
+
+def _of_means(values: Floats, group: Ints, sentence: Ints, rater: Ints | None = None) -> Uncertainty:
     counts = np.bincount(group).astype(np.float64)
     residual = values - (sum_by(group, values, len(counts)) / counts)[group]
     codes = {"rater": np.zeros_like(sentence) if rater is None else rater, "sentence": sentence}
     scores = Scores([group], [residual], len(counts))
-    uncertainty = estimate(scores, np.diag(1 / counts), codes, usual_shift=dict.fromkeys(codes, float(residual.std())))
-    return uncertainty.of_parameters().margin()
+    return estimate(scores, np.diag(1 / counts), codes, usual_shift=dict.fromkeys(codes, float(residual.std())))
 
 
 def summarise(scores: pl.DataFrame) -> pl.DataFrame:
@@ -66,12 +70,17 @@ def collapses(summary: pl.DataFrame) -> pl.DataFrame:
 
 def _by_system(clips: pl.DataFrame, name: str) -> pl.DataFrame:
     group = clips["system"].rank("dense").to_numpy() - 1
-    margin = pl.Series(margins(clips["value"].to_numpy(), group, clips["sentence_code"].to_numpy()))
+    uncertainty = _of_means(clips["value"].to_numpy(), group, clips["sentence_code"].to_numpy())
+    margin = pl.Series(uncertainty.of_parameters().margin())
     value, known = pl.col("value"), pl.col("clips") > 1
-    means = clips.group_by("system", "measure").agg(
-        mean=value.mean(), clips=pl.len().cast(pl.Int64), faulty=pl.col("faulty").mean(), spread=value.std()
+    means = (
+        clips.group_by("system", "measure")
+        .agg(mean=value.mean(), clips=pl.len().cast(pl.Int64), faulty=pl.col("faulty").mean(), spread=value.std())
+        .sort("system")
     )
-    table = means.sort("system").select(
+    merit = means.select(pl.when(known).then(pl.col("mean") * describe(name).better)).to_series().to_numpy()
+    places = rank_range(clearly_above(merit, uncertainty.p_values(merit)), len(merit))
+    table = means.select(
         "system",
         "measure",
         "mean",
@@ -80,5 +89,6 @@ def _by_system(clips: pl.DataFrame, name: str) -> pl.DataFrame:
         "clips",
         "faulty",
         "spread",
+        **places,
     )
     return table.sort("mean", descending=describe(name).better >= 0, maintain_order=True)

@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from voicerank.analytics.arrays import Bools, Floats, Ints
-from voicerank.analytics.ranks import rank_range, status
+from voicerank.analytics.ranks import clearly_above, rank_range, status
 from voicerank.analytics.rater_bias import fit_raters
 from voicerank.analytics.ratings import USUAL_NOISE, Ratings
 from voicerank.analytics.uncertainty import UNITS, Uncertainty
@@ -49,10 +49,10 @@ class Means:
         gap = self.mos[:, None] - self.mos[None, :]
         return gap, gap - margin, gap + margin
 
-    @property
+    @cached_property
     def clearly_above(self) -> Bools:
-        """By the interval of the difference: a harsh panel widens both means' intervals, but not that one."""
-        return self.gaps[1] > 1e-9
+        """By the tests of the differences: a harsh panel widens both means' intervals, but not their difference's."""
+        return clearly_above(self.mos + self._unknown, self.uncertainty.p_values(self.mos))
 
     @property
     def _unknown(self) -> Floats:
@@ -99,10 +99,10 @@ def mean_scores(ratings: Ratings, interval: str = "auto", corrected: bool = Fals
 
 
 def ranked(
-    systems: tuple[str, ...], columns: Mapping[str, ArrayLike], provisional: Bools, clearly_above: Bools
+    systems: tuple[str, ...], columns: Mapping[str, ArrayLike], provisional: Bools, above: Bools
 ) -> pl.DataFrame:
     """A board from the highest of the first column down, with each system's status and range of ranks."""
-    places = rank_range(clearly_above, len(systems))
+    places = rank_range(above, len(systems))
     table = pl.DataFrame({"system": systems, **columns, "status": status(provisional), **places})
     return table.fill_nan(None).sort(-pl.nth(1).round(9), "system", nulls_last=True)
 

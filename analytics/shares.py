@@ -4,23 +4,62 @@ It is Wilson's interval on the number of independent answers that would be as pr
 (Kish's effective sample size).
 """
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 
-from voicerank.analytics.arrays import Floats
+from voicerank.analytics.arrays import Bools, Floats
+from voicerank.analytics.ranks import clearly_above
 from voicerank.analytics.ratings import Ratings
-from voicerank.analytics.student import normal_multiplier, t_multiplier
-from voicerank.analytics.uncertainty import UNITS
+from voicerank.analytics.student import p_value, t_multiplier
+from voicerank.analytics.uncertainty import UNITS, Uncertainty
 
 
-def shares(answers: Ratings, allow_for: tuple[str, ...] = UNITS) -> tuple[Floats, Floats, Floats]:
-    """Each system's share with its interval, from scores of 0 and 1 whose `sentence` is the item judged."""
+@dataclass(frozen=True, eq=False)
+class Shares:
+    """Every array has an entry for each system."""
+
+    share: Floats
+    effective: Floats
+    """The effective sample size."""
+    degrees: Floats
+    uncertainty: Uncertainty
+
+    @property
+    def with_interval(self) -> tuple[Floats, Floats, Floats]:
+        return self.share, *wilson(self.share, self.effective, t_multiplier(self.degrees))
+
+    @cached_property
+    def clearly_above(self) -> Bools:
+        """By the score test of each gap, at the pair's pooled share: three answers that all say yes prove little."""
+        row, column = np.ogrid[: len(self.share), : len(self.share)]
+        error = self.uncertainty.of_parameters().error
+        shared = error[row] ** 2 + error[column] ** 2 - self.uncertainty.of_gaps(row, column).error ** 2
+        correlation = (shared / np.maximum(2 * error[row] * error[column], 1e-15)).clip(-1, 1)
+        count, yes = self.effective, self.share * self.effective
+        pooled = (yes[row] + yes[column]) / (count[row] + count[column])
+        per_answer = 1 / count[row] + 1 / count[column] - 2 * correlation / np.sqrt(count[row] * count[column])
+        gap_error = np.sqrt(np.maximum(pooled * (1 - pooled) * per_answer, 1e-15))
+        degrees = np.minimum(self.degrees[row], self.degrees[column])
+        return clearly_above(self.share, p_value((self.share[row] - self.share[column]) / gap_error, degrees))
+
+
+def estimate_shares(answers: Ratings, allow_for: tuple[str, ...] = UNITS) -> Shares:
+    """From scores of 0 and 1 whose `sentence` is the item judged."""
     counts, items = answers.total(), np.maximum(answers.distinct(answers.sentence), 1)
     share = answers.total(answers.score) / counts
-    spread = answers.uncertainty(answers.score - share[answers.system], counts, allow_for).of_parameters()
+    uncertainty = answers.uncertainty(answers.score - share[answers.system], counts, allow_for)
+    spread = uncertainty.of_parameters()
     # Where the answers cannot show how alike those on one item are, each item counts once.
     shown = (spread.measured > 1e-15) & (items > 1)
     effective = np.where(shown, share * (1 - share) / np.maximum(spread.error**2, 1e-15), items).clip(1, counts)
-    return share, *wilson(share, effective, np.where(shown, t_multiplier(spread.degrees), normal_multiplier()))
+    return Shares(share, effective, np.where(shown, spread.degrees, np.inf), uncertainty)
+
+
+def shares(answers: Ratings, allow_for: tuple[str, ...] = UNITS) -> tuple[Floats, Floats, Floats]:
+    """Each system's share with its interval."""
+    return estimate_shares(answers, allow_for).with_interval
 
 
 def wilson(share: Floats, count: Floats, multiplier: Floats | float) -> tuple[Floats, Floats]:

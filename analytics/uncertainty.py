@@ -13,7 +13,7 @@ import numpy as np
 
 from voicerank.analytics.arrays import Bools, Floats, Ints
 from voicerank.analytics.clusters import Clustering, Scores, cluster, crossed_products
-from voicerank.analytics.student import normal_multiplier, t_multiplier
+from voicerank.analytics.student import normal_multiplier, p_value, t_multiplier
 from voicerank.analytics.threads import THREADS_FROM
 
 UNITS = ("rater", "sentence")
@@ -42,6 +42,12 @@ class Spread:
         """Half the width of the interval."""
         measured = t_multiplier(self.degrees, level) ** 2 * self.measured
         return np.sqrt(measured + normal_multiplier(level) ** 2 * self.assumed)
+
+    def p_value(self, value: Floats) -> Floats:
+        """Against zero, on both sides: under 5% exactly where the 95% interval leaves zero out."""
+        # Assumed variance has the normal's tails, and where it prevails Student's would be far too heavy.
+        degrees = np.where(self.assumed > self.measured, np.inf, self.degrees)
+        return p_value(value * t_multiplier(degrees) / np.maximum(self.margin(), 1e-100), degrees)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +89,13 @@ class Uncertainty:
             lambda c: c[first, first] + c[second, second] - 2 * c[first, second],
             lambda counts: np.minimum(counts[first], counts[second]),
         )
+
+    def p_values(self, value: Floats) -> Floats:
+        """Of the gap between each two parameters, whose estimates are `value`."""
+        first, second = np.triu_indices(len(value), 1)
+        found = np.ones((len(value), len(value)))
+        found[first, second] = found[second, first] = self.of_gaps(first, second).p_value(value[first] - value[second])
+        return found
 
     def of_quantities(self, gradients: Floats, rests_on: Bools) -> Spread:
         """Of quantities given by their gradients (a row each) and the parameters whose clusters count."""

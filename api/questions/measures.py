@@ -131,8 +131,7 @@ def _who_leads(name: str, systems: pl.DataFrame) -> str:
         return f"{who} averages {best} on {named(name)}, a machine score."
     if not meaning.better:
         return f"{meaning.title}, a machine score, runs from {worst} ({last['system']}) to {best} ({first['system']})."
-    behind = pl.col("high") < first["low"] if meaning.better > 0 else pl.col("low") > first["high"]
-    close = systems["system"] if first["low"] is None else systems.filter(~behind.fill_null(False))["system"]
+    close = systems.filter(rank=1)["system"]
     if len(close) > 1:
         return f"On {named(name)}, a machine score, {listed(close)} are too close to call at the top."
     return f"On {named(name)}, a machine score, {first['system']} does best, at {best}."

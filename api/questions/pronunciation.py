@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from voicerank.analytics.mos import ranked
-from voicerank.analytics.shares import shares, wilson
+from voicerank.analytics.shares import estimate_shares, wilson
 from voicerank.analytics.student import normal_multiplier
 from voicerank.answer import Answer, stacked
 from voicerank.errors import NoData, VoicerankError
@@ -95,14 +95,17 @@ def _board(named: dict[str, str], rows: Rows) -> Section:
     systems = tuple(coverage["system"])
     score, low, high = np.full((3, len(systems)), np.nan)
     spans = np.zeros(len(systems), dtype=np.int64)
+    above = np.zeros((len(systems), len(systems)), dtype=bool)
     if verdicts.height:
         answers = as_ratings(rows, verdicts, scale=(0, 1))
         places = [systems.index(name) for name in answers.systems]
-        score[places], low[places], high[places] = shares(answers, allow_for=("sentence",))
+        found = estimate_shares(answers, allow_for=("sentence",))
+        score[places], low[places], high[places] = found.with_interval
+        above[np.ix_(places, places)] = found.clearly_above
         spans[places] = answers.distinct(answers.sentence)
     covered = coverage["coverage"].to_numpy()
     columns = {"score": score, "low": low, "high": high, "coverage": covered}
-    table = ranked(systems, columns, (covered < MIN_COVERAGE) | np.isnan(score), low[:, None] > high[None, :])
+    table = ranked(systems, columns, (covered < MIN_COVERAGE) | np.isnan(score), above)
     table = table.join(coverage.select("system", "yes", "no", "unclear", spans=spans), "system", maintain_order="left")
     finding = who_leads(table, _LEADS, "{:.0%}".format) if verdicts.height else "every verdict is unclear."
     notes = []

@@ -99,7 +99,7 @@ def _headline(tables: list[pl.DataFrame]) -> str:
     speed = f"{per_second(first['chars_per_second'])} characters a second"
     if not rest:
         return f"{first['system']} generates {speed}."
-    if close := [row["system"] for row in rest if row["upper_quartile"] >= first["chars_per_second"]]:
+    if close := [row["system"] for row in rest if row["rank"] == 1]:
         return f"{first['system']} has the highest median, {speed}; {listed(close)} can be as fast."
     second = f"{rest[0]['system']} follows at {per_second(rest[0]['chars_per_second'])}"
     return f"{first['system']} is the fastest, at {speed}; {second}."

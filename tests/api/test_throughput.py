@@ -30,7 +30,7 @@ def test_the_window_ends_at_the_newest_timing_of_any_system(study):
         ("B", 20, 1),
         ("C", None, 0),
     ]
-    assert answer.headline == "A is the fastest, at 60 characters a second; B follows at 20."
+    assert answer.headline == "A has the highest median, 60 characters a second; B can be as fast."
     assert "Not timed in those days, so without a figure: C." in answer.notes
 
 
