@@ -29,6 +29,17 @@ _BILLED_TOGETHER = ("1m_input_tokens", "1m_output_tokens")
 
 
 @dataclass(frozen=True)
+class Locale:
+    """A language, with its tag if that names a region. Neither may be known."""
+
+    language: str | None = None
+    tag: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.language} ({self.tag})" if self.tag else self.language or ""
+
+
+@dataclass(frozen=True)
 class Plan:
     """One row of a price list, in US dollars."""
 
@@ -36,6 +47,9 @@ class Plan:
     unit: str
     included_characters: float = 0
     name: str | None = None
+    locales: tuple[Locale, ...] = ()
+    """Those for which the price holds. With none, it holds wherever no other does."""
+    import_id: int = 0
 
 
 @dataclass(frozen=True)
@@ -44,7 +58,9 @@ class Rate:
 
     per_character: float
     source: str
+    """How it was measured; for a rate that is not known, the languages that lack it."""
     assumed: bool = False
+    is_known: bool = True
 
 
 @dataclass(frozen=True)
@@ -60,8 +76,7 @@ class Quote:
     """Whether it is the system's price."""
 
 
-_UNMEASURED = {
-    "characters": Rate(1, ""),
+ENGLISH_RATES = {
     "bytes": Rate(1, "assumed, as for English: there is no text to measure", assumed=True),
     "audio_seconds": Rate(60 / 825, "an English rate, assumed", assumed=True),
 }
@@ -75,7 +90,7 @@ def quotes(plans: Sequence[Plan], rates: Mapping[str, Rate]) -> list[Quote]:
     """
     large = [plan for plan in plans if plan.unit in MONTHS and _monthly(plan)[1] >= MILLION]
     entry = min(large, key=lambda plan: (_monthly(plan)[0], -_monthly(plan)[1], -MONTHS[plan.unit]), default=None)
-    found = [_quote(bill, {**_UNMEASURED, **rates}, entry) for bill in _bills(plans)]
+    found = [_quote(bill, {"characters": Rate(1, ""), **ENGLISH_RATES, **rates}, entry) for bill in _bills(plans)]
     priced = (quote for quote in found if quote.eligible and quote.per_million is not None)
     best = min(priced, key=lambda quote: quote.per_million or 0, default=None)
     return [replace(quote, used=quote is best) for quote in found]
@@ -117,6 +132,9 @@ def _quote(bill: tuple[Plan, ...], rates: Mapping[str, Rate], entry: Plan | None
     if missing := [meter for meter in meters if meter not in rates]:
         return Quote(bill, None, f"It needs measured usage: import timings with {' and '.join(missing)}.")
     used = [rates[meter] for meter in meters]
+    if unknown := next((rate for rate in used if not rate.is_known), None):
+        needed = "votes or ratings with their text" if meters == ["bytes"] else f"timings with {' and '.join(meters)}"
+        return Quote(bill, None, f"It needs measured usage in {unknown.source}: import {needed} and language.")
     amount = sum(
         part.price * (MILLION / METERED[part.unit][1]) * rate.per_character
         for part, rate in zip(bill, used, strict=True)

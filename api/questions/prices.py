@@ -9,40 +9,35 @@ from typing import TYPE_CHECKING, Unpack
 
 import polars as pl
 
-from voicerank.analytics.prices import Plan, Quote, Rate, dollars, quotes
+from voicerank.analytics.price_lists import Usage, quotes_for
+from voicerank.analytics.prices import METERED, Locale, Plan, Quote, Rate, dollars
 from voicerank.answer import Answer, stacked
-from voicerank.errors import NoData
-from voicerank.questions.base import By, Filters, nothing_in
-from voicerank.questions.parts import opened
+from voicerank.errors import NoData, VoicerankError
+from voicerank.questions.base import By, Filters
+from voicerank.questions.parts import joint_notes, opened
 from voicerank.questions.speed import SpeedQuestions
+from voicerank.warehouse import price_lists
 from voicerank.warehouse.rows import Rows
-from voicerank.warehouse.slices import Slice
-from voicerank.wording import capitalised, counted, day_text, listed
+from voicerank.warehouse.slices import MISSING, Slice
+from voicerank.wording import counted, day_text, listed
 
 if TYPE_CHECKING:
     from voicerank.answer import Chart
 
 NO_PRICES = "This workspace holds no prices. Import a file with the columns system, price and price_unit."
-_PLANS = "select *\nfrom price_plans"
 _IMPORTED = "select max(imported_at)::date from price_plans join imports using (import_id)"
 _COLUMNS = {
     "system": pl.String,
     "price_per_million": pl.Float64,
     "plan": pl.String,
+    "priced_for": pl.String,
     "price_unit": pl.String,
     "assumed": pl.Boolean,
     "working": pl.String,
     "used": pl.Boolean,
 }
-_METERS = {
-    "audio_seconds": "audio_seconds",
-    "input_tokens": "input_tokens",
-    "output_tokens": "output_tokens",
-    "tokens": "coalesce(tokens, coalesce(input_tokens, 0) + coalesce(output_tokens, 0))",
-    "inference_seconds": "inference_seconds",
-    "seconds": "seconds",
-}
-"""What the timings measure, in SQL."""
+_Rates = dict[str | None, dict[str, Rate]]
+"""Each system's rate for each meter. Those under None hold for any system."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -61,7 +56,7 @@ class Prices(Answer):
 
     @property
     def sql(self) -> str:
-        return _PLANS
+        return price_lists.PLANS
 
     def chart(self) -> Chart:
         """Each system's price per million characters."""
@@ -74,49 +69,78 @@ class PriceQuestions(SpeedQuestions):
     def prices(self, *, by: By = None, plans: bool = False, **filters: Unpack[Filters]) -> Prices:
         """Each system's price in US dollars per million input characters, with the working.
 
-        The filters choose the texts and timings on which bytes, speaking rate and tokens are measured.
+        The filters choose the language whose price holds, and the texts and timings on which bytes, speaking rate
+        and tokens are measured.
         With `plans`, the table has every plan, and `used` marks the one that gives a system's price.
         """
         if not self.has("systems", "price"):
             raise NoData(NO_PRICES)
-        kind = next((kind for kind in ("votes", "ratings", "speed", "sentences") if self.has(kind)), "votes")
-        rows = self._rows(kind, **filters) if by or str(Slice.of(**filters)) or self.has(kind) else None
-        if rows and str(rows.slice) and rows.is_empty:
-            raise nothing_in(rows)
-        # A price is the same in every arena, so only `by` splits the answer.
-        parts: list[tuple[dict[str, str], Rows | None]] = [*self._parts(rows, by)] if rows and by else [({}, rows)]
+        rows = self._priced_rows(by, **filters)
+        if not by and len(dict(rows.slice.where).get("language", ())) > 1:
+            by = "language"
+        # A price is the same in every arena, so only languages and `by` split the answer.
+        parts = self._parts(rows, by) if by else [({}, rows)]
         quoted = [(labels, self._quoted(part)) for labels, part in parts]
         tables = [(labels, one_per_system(table)) for labels, table in quoted]
         together = pl.concat(table for _, table in tables)
         said = _headline(together)
         return Prices(
             table=stacked(quoted if plans else tables),
-            headline=opened(rows, said) if rows else capitalised(said),
-            notes=tuple(price_notes(together)),
+            headline=opened(rows, said),
+            notes=joint_notes([(labels, price_notes(table)) for labels, table in quoted]),
             is_simulated=self.simulated,
             parts=tuple(tables),
             imported=self._snapshot().query(_IMPORTED).item(),
             palette=tuple(self.system_names()),
         )
 
-    def _quoted(self, rows: Rows | None) -> pl.DataFrame:
-        """A row for each plan, converted on these rows' texts, and one for each system without a plan."""
-        snapshot = self._snapshot()
-        offered: dict[str, list[Plan]] = {}
-        for row in snapshot.query(_PLANS).iter_rows(named=True):
-            plan = Plan(row["price"] or 0, row["price_unit"], row["included_characters"] or 0, row["plan"])
-            offered.setdefault(row["system"], []).append(plan)
-        by_bytes = any(plan.unit.endswith("bytes") for plans in offered.values() for plan in plans)
-        of_text = _text_rates(rows) if rows and by_bytes else {}
-        measured = _usage_rates(self._timings_for(Slice(rows.slice.where if rows else ())))
+    def _priced_rows(self, by: By, **filters: Unpack[Filters]) -> Rows:
+        """The rows of the first kind that the filters find any in. The price list itself comes last."""
+        refusals = []
+        for kind in filter(self.has, ("votes", "ratings", "speed", "sentences", "systems")):
+            try:
+                rows = self._rows(kind, **filters)
+                self._parts(rows, by)
+            except VoicerankError as refusal:
+                refusals.append(refusal)
+            else:
+                return rows
+        raise refusals[0]
+
+    def _quoted(self, rows: Rows) -> pl.DataFrame:
+        """A row for each plan that holds for these rows, converted on them, and one for each system without."""
+        offered = price_lists.plans_by_system(rows.snapshot)
+        plans = [plan for own in offered.values() for plan in own]
+        meters = {METERED[plan.unit][0] for plan in plans if plan.unit in METERED} - {"characters"}
+        locales = price_lists.locales_by_system(rows) if meters or any(plan.locales for plan in plans) else {}
+        everywhere = locales.get(None, [Locale()])
+        measured = self._measured(rows, {locale.language for locale in everywhere}, meters) if meters else {}
         table = []
-        for system, is_open in snapshot.query("select system, open_weights from systems order by system").iter_rows():
-            rates = of_text | measured.get(None, {}) | measured.get(system, {})
-            table += [_row(system, quote) for quote in quotes(offered.get(system, []), rates)]
-            if system not in offered:
-                why = "Open weights, with no price listed: hosting has its own cost." if is_open else "No price listed."
-                table.append((system, None, None, None, False, why, False))
+        described = rows.snapshot.query("select system, open_weights from systems order by system")
+        for system, is_open in described.iter_rows():
+            usage = Usage({name: rates.get(None, {}) | rates.get(system, {}) for name, rates in measured.items()})
+            found = quotes_for(offered.get(system, []), locales.get(system, everywhere), usage)
+            table += [_row(system, quote) for quote in found]
+            if not found:
+                table.append((system, None, None, None, None, False, _unpriced(offered.get(system), is_open), False))
         return pl.DataFrame(table, _COLUMNS, orient="row")
+
+    def _measured(self, rows: Rows, languages: set[str | None], meters: set[str]) -> dict[str | None, _Rates]:
+        """The rates in each language. Timings that name none serve only a slice that leaves no language out."""
+        timings = self._timings_for(Slice(rows.slice.without("language").without("language_tag").where))
+        timed = _usage_rates(timings) if timings else {}
+        held = rows.snapshot.values(rows.kind, "language") if "language" in rows.fields else []
+        unnamed = timed.get(None, {}) if set(held) - {MISSING} <= languages else {}
+        if len(timed) == 1 and languages == {None}:
+            [unnamed] = timed.values()
+        measured: dict[str | None, _Rates] = {}
+        for language in languages:
+            own = timed.get(language, {})
+            measured[language] = {name: unnamed.get(name, {}) | own.get(name, {}) for name in {None, *unnamed, *own}}
+        if "bytes" in meters or None in languages:
+            for language, per_character, texts in price_lists.text_sizes(rows).iter_rows():
+                measured[language][None]["bytes"] = Rate(per_character, f"measured on {counted(texts, 'text')}")
+        return measured
 
 
 def one_per_system(quoted: pl.DataFrame) -> pl.DataFrame:
@@ -126,10 +150,13 @@ def one_per_system(quoted: pl.DataFrame) -> pl.DataFrame:
     return priced.drop("used").sort("price_per_million", "system", nulls_last=True)
 
 
-def price_notes(prices: pl.DataFrame) -> list[str]:
+def price_notes(quoted: pl.DataFrame) -> list[str]:
+    varying = quoted.filter(pl.col("priced_for").n_unique().over("system") > 1)["system"].unique().implode()
+    prices = one_per_system(quoted)
     notes = ["Prices are in US dollars per million input characters."] if prices["price_per_million"].count() else []
     price, assumed, unit = pl.col("price_per_million"), pl.col("assumed"), pl.col("price_unit")
     for chosen, said in (
+        (price.is_not_null() & pl.col("system").is_in(varying), "Priced by language, and shown at the dearest here"),
         (price.is_not_null() & unit.is_in(["month", "year"]), "By subscription, with 80% of its characters used"),
         (
             assumed & unit.is_in(["minute", "hour", "audio_second"]),
@@ -137,7 +164,7 @@ def price_notes(prices: pl.DataFrame) -> list[str]:
         ),
         (
             assumed & unit.str.ends_with("bytes"),
-            "Converted at one byte per character, as there is no text to measure; an Indic letter takes three",
+            "Converted at one byte per character, as for English, since there is no text to measure",
         ),
         (assumed & (unit == "inference_second"), "Converted as if the whole of each request were inference"),
         (price.is_null(), "Without a price, which is not a price of zero"),
@@ -148,32 +175,24 @@ def price_notes(prices: pl.DataFrame) -> list[str]:
 
 
 def _row(system: str, quote: Quote) -> tuple[object, ...]:
-    unit = " + ".join(plan.unit for plan in quote.plans)
-    return system, quote.per_million, quote.plans[0].name, unit, quote.assumed, quote.working, quote.used
+    plan, unit = quote.plans[0], " + ".join(plan.unit for plan in quote.plans)
+    priced_for = ", ".join(map(str, plan.locales)) or None
+    working = f"For {priced_for}: {quote.working}" if priced_for else quote.working
+    return system, quote.per_million, plan.name, priced_for, unit, quote.assumed, working, quote.used
 
 
-def _text_rates(rows: Rows) -> dict[str, Rate]:
-    if "text" not in rows.fields:
-        return {}
-    ratio = "select sum(strlen(text)) / sum(length(text)), count(text) from (select distinct text from rows)"
-    per_character, texts = rows.query(ratio, ["text"]).row(0)
-    return {"bytes": Rate(per_character, f"measured on {counted(texts, 'text')}")} if texts else {}
+def _unpriced(plans: list[Plan] | None, is_open: bool) -> str:
+    if plans:
+        return f"Priced only for {listed(dict.fromkeys(str(locale) for plan in plans for locale in plan.locales))}."
+    return "Open weights, with no price listed: hosting has its own cost." if is_open else "No price listed."
 
 
-def _usage_rates(timings: Rows | None) -> dict[str | None, dict[str, Rate]]:
-    """Each system's rates. Those under None hold for any system: others' speech is a fair guide, their tokens not."""
-    if timings is None:
-        return {}
-    readings = ", ".join(f"{sql} as {meter}" for meter, sql in _METERS.items())
-    totals = f"""
-        select system, meter, sum(reading) / sum(characters), count(*)
-        from (select system, characters, {readings} from rows) unpivot (reading for meter in ({", ".join(_METERS)}))
-        where reading > 0 group by meter, rollup (system) having system is not null or meter = 'audio_seconds'"""
-    rates: dict[str | None, dict[str, Rate]] = {}
-    for system, meter, per_character, count in timings.query(totals, ["system", "characters", *_METERS]).iter_rows():
+def _usage_rates(timings: Rows) -> dict[str | None, _Rates]:
+    rates: dict[str | None, _Rates] = {}
+    for language, system, meter, per_character, count in price_lists.metered_usage(timings).iter_rows():
         source = f"measured on {counted(count, 'timing')}{'' if system else ' of other systems'}"
-        rates.setdefault(system, {})[meter] = Rate(per_character, source)
-    for own in rates.values():
+        rates.setdefault(language, {}).setdefault(system, {})[meter] = Rate(per_character, source)
+    for own in (own for by_system in rates.values() for own in by_system.values()):
         if whole := own.pop("seconds", None):
             own.setdefault("inference_seconds", replace(whole, source=f"whole requests, {whole.source}", assumed=True))
     return rates

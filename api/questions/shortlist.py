@@ -130,7 +130,8 @@ class ShortlistQuestions(PriceQuestions, LeaderboardQuestions):
     def _offering(self, standing: Standing, rows: Rows, limits: Limits) -> Offering:
         rows, board = rows.within(standing.labels), standing.board
         offers = pl.DataFrame({"system": board.systems})
-        prices = one_per_system(self._quoted(rows))
+        quoted = self._quoted(rows)
+        prices = one_per_system(quoted)
         speeds, notes = self._speeds(rows.slice, board.systems)
         makers = rows.snapshot.query("select system, provider, open_weights from systems")
         for facts in (prices.select("system", "price_per_million"), speeds, makers):
@@ -143,7 +144,7 @@ class ShortlistQuestions(PriceQuestions, LeaderboardQuestions):
         hidden = [] if not self.is_public or self.providers() else ["provider"]
         table = standing.table.join(offers.drop(hidden), "system", maintain_order="left")
         on_board = pl.col("system").is_in(board.systems)
-        notes = [*_ruled_out_notes(table), *price_notes(prices.filter(on_board)), *notes]
+        notes = [*_ruled_out_notes(table), *price_notes(quoted.filter(on_board)), *notes]
         if untested := prices.filter(~on_board).drop_nulls("price_per_million")["system"].to_list():
             notes.append(f"Priced, but with no votes here: {listed(untested)}.")
         return Offering(

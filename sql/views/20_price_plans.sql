@@ -1,12 +1,15 @@
--- One row per price of a system, from the latest import that priced it.
+-- One row per price of a system, from the latest import that priced it for that language or for all.
 create or replace view price_plans as
 with priced as (
-    select system_code, plan, price, price_unit, included_characters, last_import_id, row_id
+    select system_code, plan, language, language_tag, price, price_unit, included_characters, last_import_id, row_id
     from store.systems
     where price is not null or price_unit = 'none'
-    qualify last_import_id = max(last_import_id) over (partition by system_code)
+    qualify last_import_id = max(last_import_id) over (partition by system_code, language, language_tag)
+        and last_import_id >= max(if(language is null, last_import_id, 0)) over (partition by system_code)
 )
-select names.name as system, plan, price, price_unit, included_characters, last_import_id as import_id
+select
+    names.name as system, plan, price, price_unit, included_characters, last_import_id as import_id,
+    language, language_tag
 from priced
 join store.system_names as names on names.code = priced.system_code
 order by system, row_id;

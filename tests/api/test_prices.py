@@ -1,8 +1,12 @@
 """Price lists from the file to the price per million characters."""
 
+import json
+import shutil
+
+import duckdb
 import polars as pl
 import pytest
-from support import stored, votes_of
+from support import ROOT, stored, votes_of
 
 from voicerank import NoData, VoicerankError
 
@@ -106,6 +110,81 @@ def test_speech_and_tokens_are_measured_on_the_slices_timings(study, load):
     assert prices(study, where={"language": "Tamil"}) == {"A": 25, "B": 50, "T": 20, "U": None}
     english = prices(study, where={"language": "English"})
     assert (english["A"], english["T"]) == (pytest.approx(18.18, abs=0.005), None)
+
+
+@pytest.mark.parametrize("timed_in", [None, "English"])
+def test_no_other_language_is_converted_at_an_english_rate(study, load, timed_in):
+    study.load(votes_of(("A", "B", "a", 2), language=["English", "zh"]))
+    timing = {"system": "A", "measured_at": "2026-03-01", "characters": 900, "seconds": 3, "audio_seconds": 60}
+    study.load(pl.DataFrame(timing | ({"language": timed_in} if timed_in else {})))
+    load("system,price,price_unit\nA,0.015,minute\nB,15,1m_bytes\n")
+    chinese = study.prices(where={"language": "Chinese"}).table
+    assert chinese["price_per_million"].to_list() == [None, None]
+    assert "in Chinese: import timings with audio_seconds" in chinese["working"][0]
+    study.load(pl.DataFrame(timing | {"characters": 250, "language": "Chinese"}))
+    assert prices(study, where={"language": "Chinese"})["A"] == 60
+
+
+@pytest.mark.parametrize("columns", [{"language": "Chinese"}, {"text": "你好"}])
+def test_a_study_that_is_all_chinese_needs_no_filter_to_refuse_the_english_rate(study, load, columns):
+    study.load(votes_of(("A", "B", "a", 2), **columns))
+    load("system,price,price_unit\nA,0.015,minute\n")
+    assert prices(study)["A"] is None
+
+
+BY_LANGUAGE = (
+    "system,Language,price,price_unit\nA,Hindi,4,1m_characters\nA,ta,16,1m_characters\n"
+    'B,All,10,1m_characters\nB,"Tamil, Odia",12,1m_characters\nC,Hindi,1,1m_characters\n'
+)
+
+
+def test_a_price_holds_for_its_own_language(study, load):
+    load(BY_LANGUAGE)
+    assert prices(study, where={"language": "Hindi"}) == {"A": 4, "B": 10, "C": 1}
+    study.load(votes_of(("A", "B", "a", 3), language=["Hindi", "Tamil", "Odia"]))
+    assert prices(study, where={"language": "Tamil"}) == {"A": 16, "B": 12, "C": None}
+    assert prices(study, where={"language": "Odia"}) == {"A": None, "B": 12, "C": None}
+    assert prices(study) == {"A": 16, "B": 12, "C": 1}
+    assert "Priced by language, and shown at the dearest here: B and A." in study.prices().notes
+    both = study.prices(where={"language": ["Hindi", "Tamil"]}).table.filter(system="A")
+    assert both.select("language", "price_per_million").rows() == [("Hindi", 4), ("Tamil", 16)]
+    assert study.shortlist(where={"language": "Tamil"}, max_price=15).table["system"].to_list() == ["B"]
+
+
+def test_a_later_price_replaces_those_for_its_language_or_for_all(study, load):
+    load(BY_LANGUAGE)
+    study.load(votes_of(("A", "B", "a", 3), language=["Hindi", "Tamil", "Odia"]))
+    load("system,language,price,price_unit\nA,Tamil,20,1m_characters\nB,Tamil,30,1m_characters\n")
+    assert study.prices(by="language").table.filter(pl.col("system") != "C")["price_per_million"].to_list() == [
+        *(4, 10),
+        *(12, None),
+        *(20, 30),
+    ]
+    load("system,price,price_unit\nA,50,1m_characters\n")
+    assert prices(study, where={"language": "Hindi"})["A"] == 50
+
+
+@pytest.mark.parametrize("header", ["language", "lang"])
+def test_format_1_kept_a_prices_language_as_an_added_column(study, header):
+    shutil.unpack_archive(ROOT / "tests" / "workspaces" / "format-1.tar.xz", study.folder, filter="data")
+    current = json.loads((study.folder / "workspace.json").read_text())["generation"]
+    with duckdb.connect(next((study.folder / "generations").glob(f"{current}*"))) as old:
+        old.execute(f"""
+            alter table store.systems add column {header} varchar;
+            insert into store.added_fields values ('systems', '{header}', 'kept');
+            insert into store.systems (last_import_id, system_code, system_given, price, price_unit, {header})
+            select (select max(import_id) from store.imports), 1, 1, price, '1m_characters', language
+            from (values (4, 'Hindi'), (16, 'ta')) as listed (price, language)""")
+    assert prices(study, where={"language": "Tamil"})[study.system_names()[0]] == 16
+    study.load(pl.DataFrame({"system": study.system_names()[0], "language": "Tamil", "price_per_million": 20}))
+    assert prices(study, where={"language": "Tamil"})[study.system_names()[0]] == 20
+
+
+def test_regions_of_one_language_keep_their_prices(study, load):
+    load("system,locale,price,price_unit\nA,en-US,4,1m_characters\nA,en-IN,16,1m_characters\n")
+    assert prices(study) == {"A": 16}
+    study.load(votes_of(("A", "B", "a", 2), language="en-US"))
+    assert prices(study, where={"language": "English"})["A"] == 4
 
 
 def test_without_prices_it_says_what_to_import(study):

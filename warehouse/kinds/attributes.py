@@ -1,5 +1,7 @@
 """Tables that describe systems, sentences and raters."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from voicerank.analytics.prices import MONTHS, NO_API, SAMPLE, UNITS
@@ -59,6 +61,8 @@ SYSTEMS = Kind(
         Field("aliases", "id", "Its other names, separated by commas or semicolons.", "alias other_names"),
         Field("languages", "id", "The languages that it supports, separated by commas or semicolons."),
         Field("plan", "label", "The name of the plan that the price belongs to.", "plan_name"),
+        replace(fields.LANGUAGE[0], about="The language that the price is for. Blank: any that has no other price."),
+        fields.LANGUAGE[1],
         Field("price", "number", "US dollars for one price_unit.", "price_usd cost"),
         Field("price_unit", "choice", "What the price buys.", "unit", choices={u: _spellings(u) for u in UNITS}),
         Field("included_characters", "number", "The characters in one month, year or sample.", "included_chars"),
