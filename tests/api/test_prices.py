@@ -172,8 +172,8 @@ def test_format_1_kept_a_prices_language_as_an_added_column(study, header):
         old.execute(f"""
             alter table store.systems add column {header} varchar;
             insert into store.added_fields values ('systems', '{header}', 'kept');
-            insert into store.systems (last_import_id, system_code, system_given, price, price_unit, {header})
-            select (select max(import_id) from store.imports), 1, 1, price, '1m_characters', language
+            insert into store.systems (row_id, last_import_id, system_code, system_given, price, price_unit, {header})
+            select -price, (select max(import_id) from store.imports), 1, 1, price, '1m_characters', language
             from (values (4, 'Hindi'), (16, 'ta')) as listed (price, language)""")
     assert prices(study, where={"language": "Tamil"})[study.system_names()[0]] == 16
     study.load(pl.DataFrame({"system": study.system_names()[0], "language": "Tamil", "price_per_million": 20}))
