@@ -44,11 +44,13 @@ def exclude(
     apply: Annotated[bool, Option(help="Exclude them. Without this, nothing changes.")] = False,
 ) -> "Answer":
     """Show how the board changes without some raters. With --apply, leave them out of every answer."""
+    from voicerank.warehouse.slices import MISSING
+
     if not raters and not flagged:
         raise VoicerankError("Name the raters to exclude, or give --flagged.")
     chosen = [(rater, test) for rater in raters or ()]
     if flagged:
-        chosen += [(rater, held) for rater, held in study.raters().flagged_ids if test in (None, held)]
+        chosen += [(rater, held) for rater, held in study.raters().flagged_ids if test in (None, held or MISSING)]
     preview = study.exclusion_preview(chosen)
     if not apply:
         return replace(preview, notes=(*preview.notes, "Nothing was changed. To exclude them, add --apply."))

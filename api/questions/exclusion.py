@@ -11,10 +11,10 @@ import polars as pl
 from voicerank.analytics.leaderboard import Board, rank
 from voicerank.analytics.robustness import Shift, placed, shift
 from voicerank.answer import Answer, stacked
-from voicerank.errors import VoicerankError
 from voicerank.questions.base import By, Filters, StudyBase
 from voicerank.questions.parts import joint_headline, opened
 from voicerank.warehouse import exclusions
+from voicerank.warehouse.slices import MISSING
 from voicerank.wording import counted, listed
 
 Rater = str | tuple[str, str | None]
@@ -27,7 +27,7 @@ class ExcludedRaters(Answer):
     def active(self, test: str | None = None) -> list[tuple[str, str | None]]:
         """Each rater who is excluded now, with their test."""
         now = self.table.filter(pl.col("restored_at").is_null()).select("rater", "test").rows()
-        return [(rater, held) for rater, held in now if test in (None, held)]
+        return [(rater, held) for rater, held in now if test in (None, held or MISSING)]
 
 
 class ExclusionQuestions(StudyBase):
@@ -36,7 +36,8 @@ class ExclusionQuestions(StudyBase):
     ) -> Answer:
         """The board before and after leaving out these raters. Nothing is changed: `exclude_raters` does that.
 
-        `test` is needed for an id that several tests use; a rater may also be given as (id, test).
+        A rater may also be given as (id, test). An id without a `test` means the rater who answered outside any
+        test, or else the only one with that id.
         """
         self._require_owner()
         codes = exclusions.find_raters(self._snapshot(), _with_tests(raters, test))
@@ -63,11 +64,8 @@ class ExclusionQuestions(StudyBase):
 
     def restore_raters(self, raters: str | Sequence[Rater], *, test: str | None = None) -> None:
         """Count excluded raters again. A rater who is not excluded is an error."""
-        active, given = set(self.excluded_raters().active()), _with_tests(raters, test)
-        known = active | {(rater, None) for rater, _ in active}
-        if absent := [rater for rater, held in given if (rater, held) not in known]:
-            raise VoicerankError(f"Not excluded: {listed(absent)}. See who is with: voicerank excluded-raters")
-        self._change_raters(given, exclusions.restore)
+        self._require_owner()
+        self._change_raters(_with_tests(raters, test), exclusions.restore, excluded=True)
 
     def excluded_raters(self) -> ExcludedRaters:
         """Every exclusion of a rater, the latest first. One that was taken back has `restored_at`."""
@@ -77,11 +75,13 @@ class ExclusionQuestions(StudyBase):
         headline = f"{counted(active, 'rater')} {'is' if active == 1 else 'are'}" if active else "No rater is"
         return ExcludedRaters(table=table, headline=f"{headline} excluded.", is_simulated=self.simulated)
 
-    def _change_raters(self, raters: list[tuple[str, str | None]], change: Callable[[Any, list[int]], None]) -> None:
+    def _change_raters(
+        self, raters: list[tuple[str, str | None]], change: Callable[[Any, list[int]], None], excluded: bool = False
+    ) -> None:
         self._snapshot()  # A listener who has only just voted is known once the journal is folded in.
         if raters:
             with self._workspace.writing() as connection:
-                change(connection, exclusions.find_raters(self._workspace.snapshot(), raters))
+                change(connection, exclusions.find_raters(self._workspace.snapshot(), raters, excluded))
 
 
 def _with_tests(raters: str | Sequence[Rater], test: str | None) -> list[tuple[str, str | None]]:

@@ -85,6 +85,34 @@ def test_an_id_holds_within_its_test(study):
     assert study.exclusion_preview("r1", test="two").table["votes_removed"].to_list() == [6, 6]
 
 
+def test_a_rater_with_no_test_is_not_their_namesake_in_a_test(study):
+    study.load(votes_of(("A", "B", "a", 3), rater="r01"))
+    study.load(votes_of(("A", "B", "b", 5), rater="r01", test="april"))
+    assert study.exclusion_preview("r01").table["votes_removed"].to_list() == [3, 3]
+    study.exclude_raters("r01")
+    assert (study.excluded_raters().active(), study.counts().table["votes"].item()) == ([("r01", None)], 5)
+    with pytest.raises(VoicerankError, match="Not excluded: r01 of the test april"):
+        study.restore_raters("r01", test="april")
+    study.exclude_raters("r01", test="april")
+    study.restore_raters("r01")
+    assert study.excluded_raters().active() == [("r01", "april")]
+    with pytest.raises(VoicerankError, match=r"Not excluded: r01\."):
+        study.restore_raters("r01")
+    with pytest.raises(VoicerankError, match=r"These tests do: \(none\), april"):
+        study.exclude_raters("r01", test="may")
+
+
+def test_an_id_that_a_raters_file_describes_means_the_one_who_answered(study):
+    study.load(pl.DataFrame({"rater": ["r01"], "native": ["yes"]}))
+    study.load(votes_of(("A", "B", "b", 5), rater="r01", test="april"))
+    study.exclude_raters("r01")
+    assert study.excluded_raters().active() == [("r01", "april")]
+    study.load(votes_of(("A", "B", "a", 3), rater="r01", test="may"))
+    assert study.counts().table["votes"].item() == 3
+    study.restore_raters("r01")
+    assert study.counts().table["votes"].item() == 8
+
+
 def test_the_public_sees_no_rater(panel):
     public = panel.public()
     for question in (public.raters, public.excluded_raters, lambda: public.exclusion_preview("r1")):
