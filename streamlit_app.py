@@ -1,5 +1,13 @@
 """`streamlit run streamlit_app.py` opens the workspace, or the demo where there is none."""
 
-from voicerank.dashboard.app import main
+import streamlit as st
 
-main(demo_if_empty=True)
+from voicerank.dashboard.access import GATE
+from voicerank.dashboard.app import main
+from voicerank.dashboard.server import lifespan
+
+# Streamlit imports this file once for its server, and then runs it for every page.
+if __name__ == "__main__":
+    main(demo_if_empty=True)
+else:
+    app = st.App(__file__, middleware=GATE.middleware, lifespan=lifespan)

@@ -1,4 +1,4 @@
-"""The gate in front of every page. It runs on the server, on every run."""
+"""Who is let in to the dashboard. This is decided on the server, on every run of a page."""
 
 import hmac
 import threading
@@ -6,27 +6,37 @@ import time
 
 import streamlit as st
 
+from voicerank.dashboard.gate import Gate
 from voicerank.dashboard.sharing import Sharing, is_loopback
 from voicerank.errors import VoicerankError
 
+_OPENID_SETTINGS = ("redirect_uri", "cookie_secret", "client_id", "client_secret", "server_metadata_url")
 _SECONDS_PER_WRONG_GUESS = 1
 _guessing = threading.Lock()
 
 
-def is_admitted(sharing: Sharing) -> bool:
-    if sharing.public:
+def _needs_no_sign_in() -> bool:
+    sharing = Sharing.from_environment()
+    return sharing.public or (not sharing.is_guarded and is_loopback(st.get_option("server.address")))
+
+
+GATE = Gate("voicerank_browser", _needs_no_sign_in, takes_uploads=lambda: not Sharing.from_environment().public)
+
+
+def admit(sharing: Sharing) -> bool:
+    """Whether this visitor may see the pages. One who has signed in may then upload and download too."""
+    sharing.check()
+    if _needs_no_sign_in():
         return True
-    if sharing.allowed:
-        verified = st.user.get("is_logged_in") and st.user.get("email_verified") not in (False, "false")
-        return bool(verified) and sharing.admits(str(st.user.get("email", "")))
-    if sharing.password:
-        return bool(st.session_state.get("signed_in"))
-    if not is_loopback(st.get_option("server.address")):
+    if not sharing.is_guarded:
         raise VoicerankError(
             "This server can be reached from other machines but has no sign-in, so it shows nothing. "
             "Start it with `voicerank serve --host ...` and a password, --allow or --public."
         )
-    return True
+    signed_in = sharing.admits(_verified_email()) if sharing.allowed else bool(st.session_state.get("signed_in"))
+    if signed_in:
+        GATE.admit()
+    return signed_in
 
 
 def sign_in_page(sharing: Sharing) -> None:
@@ -34,10 +44,32 @@ def sign_in_page(sharing: Sharing) -> None:
     if not sharing.allowed:
         _ask_for(sharing.password)
     elif st.user.get("is_logged_in"):
-        st.error("This account has no access to the study.")
-        st.button("Sign out", on_click=st.logout)
+        unverified = "Your provider has not verified this account's e-mail address, so it has no access to the study."
+        st.error("This account has no access to the study." if _verified_email() else unverified)
+        st.button("Sign out", on_click=sign_out)
     else:
+        _require_provider()
         st.button("Sign in", type="primary", on_click=st.login)
+
+
+def sign_out() -> None:
+    GATE.dismiss()
+    st.logout()
+
+
+def _require_provider() -> None:
+    settings = st.secrets.get("auth", {}) if st.secrets.load_if_toml_exists() else {}
+    if missing := [name for name in _OPENID_SETTINGS if name not in {**settings, **settings.get("default", {})}]:
+        raise VoicerankError(
+            f"OpenID Connect is not set up. Give {', '.join(missing)} under [auth] in .streamlit/secrets.toml, "
+            "in the folder from which the server starts."
+        )
+
+
+def _verified_email() -> str:
+    """Empty unless the provider vouches for it, since with some anyone can claim any address."""
+    is_verified = st.user.get("is_logged_in") and st.user.get("email_verified") in (True, "true")
+    return str(st.user.get("email", "")) if is_verified else ""
 
 
 def _ask_for(password: str) -> None:

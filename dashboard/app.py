@@ -30,10 +30,10 @@ def main(demo_if_empty: bool = False) -> None:
         if demo_if_empty and "VOICERANK_WORKSPACE" not in os.environ and not folder.exists():
             folder = _demo_folder()
         sharing = Sharing.from_environment()
-        admitted = access.is_admitted(sharing)
+        admitted = access.admit(sharing)
         study = _study(folder).public(sharing.public_fields) if sharing.public else _study(folder)
         version = study.version
-        # The page is chosen before the gate, so that a shared address survives signing in.
+        # The page is chosen before the sign-in, so that a shared address survives signing in.
         page, spec = navigation.choose(study, PAGES, show_menu=admitted)
         if not admitted:
             access.sign_in_page(sharing)
@@ -43,7 +43,7 @@ def main(demo_if_empty: bool = False) -> None:
             st.badge(SIMULATED, color="orange", icon=":material/science:")
         context.enter(study, filters.sidebar(study, spec.kind))
         if sharing.allowed:
-            st.sidebar.button("Sign out", on_click=st.logout, type="tertiary")
+            st.sidebar.button("Sign out", on_click=access.sign_out, type="tertiary")
         with ui.problems_shown():
             page.run()
         # Last, since Streamlit can lose the end of a run that a timed one follows closely.

@@ -11,7 +11,7 @@ from streamlit.components.v2.types import ComponentRenderer
 from voicerank.arena.service import LONGEST_ANSWER, ListeningTest
 from voicerank.arena.steps import Background, Consent, Finished, Prompt, Question, Reveal, ScreenedOut
 from voicerank.dashboard import ui
-from voicerank.dashboard.listener_server import COOKIE, running_test
+from voicerank.dashboard.listener_server import GATE, running_test
 from voicerank.errors import VoicerankError
 from voicerank.wording import counted
 
@@ -25,8 +25,11 @@ def main() -> None:
     st.html(f'<h1 dir="auto" style="font-size:1.6rem;padding:0;margin:0">{escape(test.config.title)}</h1>')
     try:
         # A browser that keeps no cookies is a new listener each time that it loads the page.
-        browser = st.context.cookies.get(COOKIE) or st.session_state.setdefault("browser", secrets.token_hex(16))
+        browser = GATE.browser or st.session_state.setdefault("browser", secrets.token_hex(16))
         listener = test.join(browser, st.query_params.to_dict())
+        if not (GATE.browser or GATE.is_open()):
+            raise VoicerankError("This test needs cookies. Please allow them for this site, and reload the page.")
+        GATE.admit()
         match test.step(listener):
             case Consent(text):
                 _consent(test, listener, text)

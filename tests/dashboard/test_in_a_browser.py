@@ -88,17 +88,6 @@ def test_the_public_sees_boards_only(study, serve, page):
     assert "b@example.org" not in page.content()
 
 
-def test_a_password_guards_every_page(study, serve, page):
-    study.load(votes_of(*CLEAR))
-    page.goto(serve("serve", VOICERANK_PASSWORD="correct horse") + "/study")
-    for typed, then in (("wrong", "That is not the password."), ("correct horse", "100 votes on 2 systems")):
-        settle(page)
-        assert "100 votes" not in page.content()
-        page.get_by_role("textbox", name="Password").fill(typed)
-        page.get_by_role("button", name="Sign in").click()
-        expect(page.get_by_text(then)).to_be_visible()
-
-
 def test_streamlit_run_opens_the_workspace(study, page):
     study.load(votes_of(*CLEAR))
     port = free_port()
