@@ -14,6 +14,27 @@ class NoData(VoicerankError):
     """The question is sound, but the study or the slice holds nothing that answers it."""
 
 
+class Damaged(VoicerankError):
+    """A file of the workspace is missing or corrupt."""
+
+    def __init__(self, damage: str) -> None:
+        super().__init__(
+            f"The workspace is damaged: {damage}. Run `voicerank repair` on it to return to its newest good state, "
+            "or restore a backup."
+        )
+        self.damage = damage
+
+
+class CannotWrite(VoicerankError):
+    """The disk is full, or the folder is read-only."""
+
+    def __init__(self, what: object, cause: BaseException) -> None:
+        super().__init__(
+            f"Cannot write {what}: {str(getattr(cause, 'strerror', None) or cause).rstrip('.')}. Nothing was changed. "
+            "Check its permissions and the free space on its disk."
+        )
+
+
 def unknown(what: str, value: object, known: Iterable[str]) -> VoicerankError:
     """The error for a name that is not among `known`, with the near ones listed."""
     choices = sorted(known)

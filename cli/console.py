@@ -1,4 +1,4 @@
-"""Commands that query the warehouse and copy it."""
+"""Commands that query the warehouse, copy it and repair it."""
 
 import sys
 from dataclasses import replace
@@ -55,6 +55,12 @@ def export(
 
 @command()
 def backup(study: "Study", out: Annotated[Path, Option(metavar="DIR", help="A new folder.")]) -> None:
-    """Copy the whole workspace, safely while it is in use."""
+    """Copy the whole workspace, safely while it is in use, and check the copy."""
     study.backup(out)
     note(f"Copied the workspace to {out}. It opens with --workspace {out}.")
+
+
+@command()
+def repair(study: "Study") -> "Answer":
+    """Check every file. If one is damaged, return to the newest good state and say what is missing."""
+    return study.repair()

@@ -27,7 +27,7 @@ _SECTIONS = {
     "choosing": "Which should we use?",
     "listening": "Collect answers",
     "measuring": "Machine measures",
-    "console": "SQL and copies",
+    "console": "SQL, copies and repair",
 }
 _COMMANDS = {
     title: BY_MODULE[importlib.import_module(f"voicerank.cli.{module}").__name__] for module, title in _SECTIONS.items()

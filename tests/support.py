@@ -13,6 +13,7 @@ from pathlib import Path
 import polars as pl
 
 import voicerank.dashboard
+from voicerank.warehouse import journal
 
 VOICERANK = str(Path(sysconfig.get_path("scripts")) / "voicerank")
 ROOT = Path(__file__).parents[1]
@@ -30,6 +31,13 @@ def votes_of(*tallies, **columns):
 def stored(study, query):
     """The rows of a query on the study's current warehouse, without the console's start-up time."""
     return study._snapshot().query(query).rows()
+
+
+def cast(study, vote_id, outcome="a", **cells):
+    """Puts a vote in the journal, as a listening test does, and returns its entry."""
+    vote = {"system_a": "b", "system_b": "a", "outcome": outcome, "vote_id": vote_id, "test": "t", "rater": "007"}
+    with journal.transaction(study.folder) as connection:
+        return journal.append(connection, "live", "votes", vote | cells)
 
 
 def free_port():

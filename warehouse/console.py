@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -20,10 +21,12 @@ import pyarrow as pa
 
 from voicerank.errors import VoicerankError
 from voicerank.warehouse import console_process
+from voicerank.warehouse.generations import ENGINE_SETTINGS, Generation
 from voicerank.warehouse.importing.table import unused_name
-from voicerank.warehouse.workspace import ENGINE_SETTINGS, Workspace
+from voicerank.warehouse.workspace import Workspace
 
 _AT_ONCE = threading.BoundedSemaphore(3)
+_FILE_TROUBLE = re.compile("corrupt|IO Error|Serialization Error", re.IGNORECASE)
 _PASSED_ON = ("PATH", "SYSTEMROOT", "PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH")
 
 
@@ -43,11 +46,13 @@ def run_query(workspace: Workspace, query: str, limits: Limits) -> pl.DataFrame:
     if not _AT_ONCE.acquire(timeout=limits.seconds):
         raise VoicerankError("Other queries are using the console. Try again in a moment.")
     try:
-        while (path := workspace.current()) is not None:
-            code, message, table = _run_process(path, query, limits)
+        while (generation := workspace.current()) is not None:
+            code, message, table = _run_process(generation, query, limits)
             if table is not None:
                 return _as_frame(table)
-            if code != console_process.CANNOT_OPEN or workspace.current() == path:
+            if code != console_process.CANNOT_OPEN or workspace.current() == generation:
+                if code == console_process.CANNOT_OPEN or _FILE_TROUBLE.search(message):
+                    generation.check()
                 raise VoicerankError(message)
     finally:
         _AT_ONCE.release()
@@ -57,8 +62,9 @@ def run_query(workspace: Workspace, query: str, limits: Limits) -> pl.DataFrame:
         return run_query(empty, query, limits)
 
 
-def _run_process(path: Path, query: str, limits: Limits) -> tuple[int, str, pa.Table | None]:
-    request = {"path": str(path), "query": query, "settings": ENGINE_SETTINGS, **asdict(limits)}
+def _run_process(generation: Generation, query: str, limits: Limits) -> tuple[int, str, pa.Table | None]:
+    files = {"path": str(generation.path), "opening": generation.opening}
+    request = {**files, "query": query, "settings": ENGINE_SETTINGS, **asdict(limits)}
     environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
     command, pipe = [sys.executable, "-P", "-B", console_process.__file__], subprocess.PIPE
     with (

@@ -21,6 +21,7 @@ def _run(request: dict[str, Any]) -> None:
     settings = {**request["settings"], "memory_limit": f"{request['memory_bytes'] // 2}B"}
     try:
         connection = duckdb.connect(request["path"], read_only=True, config=settings)
+        connection.execute(request["opening"])
     except duckdb.Error as error:
         _stop(CANNOT_OPEN, str(error))
     # Without external access DuckDB still allows its own file and log, so the file system goes as well.

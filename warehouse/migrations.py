@@ -79,7 +79,7 @@ def _one_by_one(script: str) -> list[str]:
 
 
 def _run_in(warehouse: DuckDBPyConnection) -> list[str]:
-    recorded = "from duckdb_tables() where schema_name = 'store' and table_name = 'migrations'"
+    recorded = "from information_schema.tables where table_schema = 'store' and table_name = 'migrations'"
     if not warehouse.execute(recorded).fetchall():
         return []
     return [name for (name,) in warehouse.execute("from store.migrations").fetchall()]

@@ -7,6 +7,7 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from voicerank.warehouse.catalog import Catalog
+from voicerank.warehouse.generations import MARK, Generation, naming_damage
 from voicerank.warehouse.slices import MISSING
 from voicerank.warehouse.views import descriptions
 
@@ -16,17 +17,27 @@ FEW = 200
 class Snapshot:
     """Safe to share between threads. Its data never changes, so what it has looked up stays true."""
 
-    def __init__(self, generation: str, connection: DuckDBPyConnection) -> None:
-        self.generation = generation
+    def __init__(self, files: Generation | None, connection: DuckDBPyConnection) -> None:
+        self.files = files
+        self.generation = files.path.name if files else ""
         self._connection = connection
         self.catalog = Catalog(connection)
         self._values: dict[tuple[str, str], list[str]] = {}
         self._few: dict[tuple[str, str], bool] = {}
 
     def query(self, sql: str, parameters: Sequence[object] = ()) -> pl.DataFrame:
-        with self._connection.cursor() as cursor:
+        with naming_damage(self.files), self._connection.cursor() as cursor:
             # Through Arrow's C interface, which spares a command the import of pyarrow.
             return pl.DataFrame(cursor.sql(sql, params=list(parameters) or None))
+
+    @cached_property
+    def mark(self) -> int:
+        """The last entry of the journal that it holds."""
+        return int(self.query(MARK).item())
+
+    @cached_property
+    def entries_in_tail(self) -> int:
+        return self.mark - self.query("from base.store.journal_mark").item() if self.files and self.files.tail else 0
 
     @cached_property
     def system_names(self) -> tuple[str, ...]:
@@ -45,7 +56,8 @@ class Snapshot:
         """A row for each column of each view, with what both mean."""
         found = self.query("""
             select table_name, column_name, lower(data_type) from duckdb_columns()
-            where schema_name = 'main' and not internal order by table_name, column_index""")
+            where database_name = current_database() and schema_name = 'main' and not internal
+            order by table_name, column_index""")
         types: dict[str, dict[str, str]] = {}
         for view, column, type_ in found.iter_rows():
             types.setdefault(view, {})[column] = type_

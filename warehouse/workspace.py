@@ -4,36 +4,32 @@ DuckDB lets one process write or many read. So readers only ever open a finished
 a copy and then moves the pointer in one atomic step: a crash at any moment leaves the old generation current.
 """
 
-import json
 import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import duckdb
 
-from voicerank.errors import VoicerankError
-from voicerank.warehouse import migrations
+from voicerank.errors import CannotWrite, Damaged
+from voicerank.warehouse import disk, entries, generations, journal, migrations, pointer
 from voicerank.warehouse.derive import derive
+from voicerank.warehouse.drafts import drafting
+from voicerank.warehouse.generations import ENGINE_SETTINGS, WRITE_FAILURES, Generation, naming_damage
+from voicerank.warehouse.pointer import GENERATIONS, POINTER, Pointer
 from voicerank.warehouse.snapshot import Snapshot
+from voicerank.warehouse.tails import write_tail
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-POINTER = "workspace.json"
 ARENA_CLIPS = "arena-clips"
-_PUBLISHED = "published"
-"""Marks a folder that once had a pointer, so that losing the pointer never leads to clearing its data."""
-ENGINE_SETTINGS: dict[str, Any] = {
-    "autoinstall_known_extensions": False,
-    "autoload_known_extensions": False,
-    "python_enable_replacements": False,
-}
-WRITER_SETTINGS = {**ENGINE_SETTINGS, "storage_compatibility_version": "v1.0.0", "memory_limit": "1000MB"}
+_LARGEST_FALLBACK = 1.8
+"""Times the size of the current file. With `packing`, this keeps both within four times what the data needs."""
 
 
 def default_folder() -> Path:
@@ -43,139 +39,167 @@ def default_folder() -> Path:
 class Workspace:
     def __init__(self, folder: Path) -> None:
         self.folder = folder.expanduser().absolute()
-        self._generations = self.folder / "generations"
+        self.generations = self.folder / GENERATIONS
         self._snapshot: Snapshot | None = None
-        self._stand_ins: dict[Path | None, tuple[TemporaryDirectory[str], Path]] = {}
+        self._spare: TemporaryDirectory[str] | None = None
+        self._stand_ins: dict[str | None, Path] = {}
 
-    def current(self) -> Path | None:
-        """The current generation's file, or None before the first write."""
-        path = self._pointed_at()
-        return self._stand_ins[path][1] if path in self._stand_ins else path
-
-    def _pointed_at(self) -> Path | None:
-        try:
-            pointer = json.loads((self.folder / POINTER).read_text(encoding="utf-8"))
-            migrations.require_known(pointer["format"])
-            return self._generations / str(pointer["generation"])
-        except FileNotFoundError:
+    def current(self) -> Generation | None:
+        """None before the first write."""
+        name = pointer.read(self.folder).generation
+        if (base := self._stand_ins.get(name, self.generations / name if name else None)) is None:
             return None
-        except NotADirectoryError:
-            raise VoicerankError(f"{self.folder} is a file. A workspace is a folder.") from None
-        except (json.JSONDecodeError, UnicodeError, KeyError, TypeError):
-            raise VoicerankError(f"{self.folder / POINTER} is damaged. Restore it from a backup.") from None
-
-    def _connect(self) -> tuple[str, duckdb.DuckDBPyConnection]:
-        """The current generation's name and a read-only connection; an empty one before the first write."""
-        while (path := self.current()) is not None:
-            try:
-                connection = duckdb.connect(path, read_only=True, config=ENGINE_SETTINGS)
-            except duckdb.Error as error:
-                # Otherwise writers have moved on and cleaned up since the pointer was read.
-                if self.current() == path:
-                    raise VoicerankError(f"Cannot open {path}: {error} Restore it from a backup.") from error
-                continue
-            if not migrations.is_outdated(connection):
-                return path.name, connection
-            connection.close()
-            self._migrate(path)
-        connection = duckdb.connect(config=ENGINE_SETTINGS)
-        migrations.create_warehouse(connection)
-        derive(connection)
-        return "", connection
-
-    def _migrate(self, path: Path) -> None:
-        """In place, or in a temporary copy if the folder cannot be written."""
-        try:
-            with self.writing():
-                pass
-        except VoicerankError:
-            folder = TemporaryDirectory(prefix="voicerank-", ignore_cleanup_errors=True)
-            with _drafting(copy := Path(folder.name) / path.name, path):
-                pass
-            self._stand_ins[path] = folder, copy
+        folders = [self.generations, *([Path(self._spare.name)] if self._spare else [])]
+        return Generation(base, *generations.tails_of(base, folders)[:1])
 
     def snapshot(self) -> Snapshot:
         """The data as it stands. It never changes; ask again to see later writes."""
-        path, held = self.current(), self._snapshot
-        if held is None or held.generation != (path.name if path else ""):
-            held = self._snapshot = Snapshot(*self._connect())
+        while (held := self._snapshot) is None or held.files != self.current():
+            self._snapshot = self._open(self.current())
         return held
 
-    def lock(self) -> "BaseFileLock":
-        """Held by whoever writes; the system releases it when its holder dies."""
-        from filelock import FileLock
+    def lock(self, patience: float = -1) -> "BaseFileLock":
+        """Held by whoever writes a base."""
+        return _lock(self.folder / "write.lock", patience)
 
-        return FileLock(self.folder / "write.lock")
+    def fold_lock(self, patience: float = -1) -> "BaseFileLock":
+        """Held by whoever writes a tail, which need not wait for an import."""
+        return _lock(self.folder / "fold.lock", patience)
 
     @contextmanager
-    def writing(self) -> Iterator[duckdb.DuckDBPyConnection]:
+    def writing(self, patience: float = -1) -> Iterator[duckdb.DuckDBPyConnection]:
         """A connection to a copy, which becomes the current generation if the block ends without an error."""
-        draft = self._generations / f"warehouse_{secrets.token_hex(6)}.duckdb"
-        try:
-            self.current()
-            self._generations.mkdir(parents=True, exist_ok=True)
-            with self.lock():
-                previous = self._pointed_at()
-                self._refuse_lost_pointer(previous)
-                try:
-                    with _drafting(draft, previous) as connection:
+        pointer.read(self.folder)
+        with self.explaining_failure():
+            self.generations.mkdir(parents=True, exist_ok=True)
+            with self.lock(patience):
+                if not (self.folder / POINTER).exists():
+                    pointer.write(self.folder, pointer.read(self.folder))
+                self._stand_ins.clear()
+                previous = self.current()
+                with naming_damage(previous), _draft_in(self.generations, "draft") as draft:
+                    with drafting(draft, previous, self.folder) as (connection, changes):
                         yield connection
-                    self._publish(draft)
-                finally:
-                    self._remove_all_but(previous, self._pointed_at())
-        except (OSError, duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
-            raise VoicerankError(
-                f"Cannot write to the workspace {self.folder}: {error}. Nothing was changed. "
-                "Check its permissions and the free space on its disk."
-            ) from error
+                    self._publish(draft, previous.base if previous else None, changes)
 
-    def _refuse_lost_pointer(self, previous: Path | None) -> None:
-        if previous is None and (self._generations / _PUBLISHED).exists():
-            raise VoicerankError(f"{self.folder} holds data but no {POINTER}. Restore that file from a backup.")
+    def catch_up(self, patience: float) -> bool:
+        """Fold in the journal's new entries. False if another process was in the way for all of `patience` seconds."""
+        from filelock import Timeout
 
-    def _publish(self, draft: Path) -> None:
-        _sync(draft)
-        _sync(self._generations)
-        pointer = self.folder / f"{POINTER}.new"
-        pointer.write_text(json.dumps({"format": migrations.FORMAT, "generation": draft.name}), encoding="utf-8")
-        _sync(pointer)
-        pointer.replace(self.folder / POINTER)
-        _sync(self.folder)
-        (self._generations / _PUBLISHED).touch()
+        try:
+            if self.current() is None:
+                self._rewrite(patience=min(patience, 1))
+                return True
+            try:
+                with self.explaining_failure(), self.fold_lock(patience):
+                    self._add_tail(self.generations)
+            except CannotWrite:
+                with self.explaining_failure(), _lock(self._spare_folder() / "fold.lock", patience):
+                    self._add_tail(self._spare_folder())
+        except Timeout:
+            return False
+        return True
 
-    def _remove_all_but(self, *kept: Path | None) -> None:
-        """Clears older generations and what a killed writer left. A file that Windows holds open waits."""
-        for path in self._generations.glob("warehouse_*"):
-            if path not in kept:
-                with suppress(OSError):
-                    shutil.rmtree(path) if path.is_dir() else path.unlink()
+    def _open(self, generation: Generation | None) -> Snapshot | None:
+        """None if the generation has been replaced, by a writer or by its migration."""
+        if generation is None:
+            connection = duckdb.connect(config=ENGINE_SETTINGS)
+            migrations.create_warehouse(connection)
+            derive(connection)
+            return Snapshot(None, connection)
+        try:
+            with naming_damage(generation):
+                if not migrations.is_outdated(connection := generation.connect()):
+                    return Snapshot(generation, connection)
+        except Damaged:
+            if self.current() == generation:
+                raise
+        else:
+            connection.close()
+            self._rewrite()
+        return None
+
+    def _rewrite(self, patience: float = -1) -> None:
+        """A write of nothing, which migrates and folds. If the folder cannot be written, a private copy stands in."""
+        try:
+            with self.writing(patience):
+                pass
+        except CannotWrite:
+            name, previous = pointer.read(self.folder).generation, self.current()
+            with self.explaining_failure(), naming_damage(previous):
+                copy = self._spare_folder() / generations.base_after(None)
+                with drafting(copy, previous, self.folder):
+                    pass
+            self._stand_ins[name] = copy
+
+    def _add_tail(self, folder: Path) -> None:
+        generation = self.current()
+        assert generation
+        try:
+            with naming_damage(generation), _draft_in(folder, "folding") as draft:
+                waiting = entries.waiting(generation, self.folder)
+                name = generations.tail_name(generation.base, waiting.entries[-1].number) if waiting else ""
+                if waiting and name != generation.path.name:
+                    write_tail(draft, generation.base, waiting)
+                    _move(draft, folder / name)
+        except Damaged:
+            if self.current() == generation:
+                raise
+        # A reader may be about to open the one before.
+        for older in generations.tails_of(generation.base, [folder])[2:]:
+            disk.remove(older)
+
+    def _publish(self, draft: Path, previous: Path | None, changes: list[str]) -> None:
+        """Older files go only here, once the new one is known to be good."""
+        base, twin = (self.generations / generations.base_after(previous) for _ in range(2))
+        try:
+            if previous and previous.stat().st_size > _LARGEST_FALLBACK * draft.stat().st_size:
+                previous, changes = _move(shutil.copyfile(draft, draft.with_stem("twin")), twin), []
+            pointer.write(self.folder, Pointer(_move(draft, base).name, previous.name if previous else None, changes))
+        except (OSError, CannotWrite):
+            disk.remove(base)
+            disk.remove(twin)
+            raise
+        for path in [*self.generations.glob("warehouse_*"), *self.generations.glob("tail_*")]:
+            if path != previous and not path.name.endswith(base.name):
+                disk.remove(path)
+        if previous:
+            journal.forget(self.folder, up_to=generations.mark_in(previous))
+
+    def _spare_folder(self) -> Path:
+        self._spare = self._spare or TemporaryDirectory(prefix="voicerank-", ignore_cleanup_errors=True)
+        return Path(self._spare.name)
+
+    @contextmanager
+    def explaining_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except TimeoutError:
+            raise
+        except WRITE_FAILURES as error:
+            raise CannotWrite(f"to the workspace {self.folder}", error) from error
 
 
 @contextmanager
-def _drafting(draft: Path, previous: Path | None) -> Iterator[duckdb.DuckDBPyConnection]:
-    if previous:
-        shutil.copyfile(previous, draft)
-    with duckdb.connect(draft, config=WRITER_SETTINGS) as connection:
-        # Otherwise the checkpoint writes every new row a second time. An undo turns it back on.
-        connection.execute("set max_vacuum_tasks = 0")
-        # Trying these on every column costs a tenth of an import, and saves next to no space.
-        connection.execute("set disabled_compression_methods = 'fsst,rle'")
-        if previous:
-            migrations.migrate_warehouse(connection)
-        connection.begin()
-        if not previous:
-            migrations.create_warehouse(connection)
-        yield connection
-        derive(connection)
-        connection.commit()
-        connection.execute("checkpoint")
-
-
-def _sync(path: Path) -> None:
-    if path.is_dir() and os.name == "nt":
-        return
-    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+def _draft_in(folder: Path, name: str) -> Iterator[Path]:
+    """A path in a folder of its own, which also clears what a killed holder of the same lock left."""
+    disk.remove(drafts := folder / name)
+    drafts.mkdir(exist_ok=True)
     try:
-        os.fsync(descriptor)
+        yield drafts / f"draft_{secrets.token_hex(6)}.duckdb"
     finally:
-        os.close(descriptor)
+        disk.remove(drafts)
+
+
+def _lock(path: Path, patience: float) -> "BaseFileLock":
+    """The system releases it when its holder dies. A patience of -1 waits for ever."""
+    from filelock import FileLock
+
+    return FileLock(path, timeout=patience)
+
+
+def _move(draft: Path, path: Path) -> Path:
+    disk.sync(draft)
+    draft.rename(path)
+    disk.sync(path.parent)
+    return path

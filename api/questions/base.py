@@ -1,13 +1,14 @@
 """What all questions share: the workspace, the filters, and the fields that a viewer may see."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from copy import copy
 from pathlib import Path
 from typing import Self, TypedDict, Unpack
 
-from voicerank.errors import NoData, VoicerankError, require_choice, unknown
+from voicerank.errors import Damaged, NoData, VoicerankError, require_choice, unknown
 from voicerank.warehouse import labels
-from voicerank.warehouse.folding import fold_if_behind
+from voicerank.warehouse.folding import fresh_snapshot
 from voicerank.warehouse.kinds import KINDS
 from voicerank.warehouse.kinds.fields import UNPOOLED
 from voicerank.warehouse.rows import Rows
@@ -32,7 +33,9 @@ class Filters(TypedDict, total=False):
 class StudyBase:
     def __init__(self, workspace: str | Path | None = None) -> None:
         self._workspace = Workspace(default_folder() if workspace is None else Path(workspace))
-        self._workspace.current()
+        # A damaged workspace opens, so that it can be repaired. Every question names the damage.
+        with suppress(Damaged):
+            self._workspace.current()
         self._visible: frozenset[str] | None = None
 
     def __repr__(self) -> str:
@@ -105,8 +108,7 @@ class StudyBase:
         return [name for name in snapshot.system_names if name and name not in snapshot.merged]
 
     def _snapshot(self) -> Snapshot:
-        fold_if_behind(self._workspace)
-        return self._workspace.snapshot()
+        return fresh_snapshot(self._workspace)
 
     def _rows(self, kind: str, **filters: Unpack[Filters]) -> Rows:
         return select_rows(self._snapshot(), kind, Slice.of(**filters), self._visible)

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import polars as pl
+
 from voicerank import sql
 from voicerank.answer import Answer
 from voicerank.questions.base import StudyBase
@@ -32,6 +34,13 @@ class QueryResult(Answer):
         from voicerank.charts.quick import quick_chart
 
         return quick_chart(self, x, y, colour)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Repaired(Answer):
+    """A row for each damaged file, and for each thing that could not be brought back."""
+
+    missing: tuple[str, ...]
 
 
 class ConsoleQuestions(StudyBase):
@@ -82,6 +91,23 @@ class ConsoleQuestions(StudyBase):
         return copies.export(self._workspace, Path(out))
 
     def backup(self, out: str | Path) -> None:
-        """Copy the whole workspace to a new folder, safely while it is in use."""
+        """Copy the whole workspace to a new folder, safely while it is in use, and check the copy."""
         self._require_owner()
         copies.back_up(self._workspace, Path(out))
+
+    def repair(self) -> Repaired:
+        """Check every file of the workspace. If one is damaged, return to the newest good state."""
+        from voicerank.warehouse.repair import repair
+
+        self._require_owner()
+        done = repair(self._workspace)
+        if not done.damage:
+            return Repaired(table=pl.DataFrame(), headline="Nothing is damaged.", missing=())
+        found = [("damaged", what) for what in done.damage] + [("missing", what) for what in done.missing]
+        lacks = "It lacks what is listed as missing." if done.missing else "Nothing is missing."
+        return Repaired(
+            table=pl.DataFrame(found, schema=["finding", "what"], orient="row"),
+            headline=f"The workspace is back at its newest good state. {lacks}",
+            notes=(f"The damaged files are in {done.aside}, for you to delete.",) if done.aside.exists() else (),
+            missing=tuple(done.missing),
+        )

@@ -17,8 +17,8 @@ from voicerank.warehouse.workspace import Workspace
 ARCHIVES = sorted((ROOT / "tests" / "workspaces").glob("*.tar.xz"))
 KILLED = """
 import os, voicerank
-from voicerank.warehouse import workspace
-workspace.derive = lambda connection: os._exit(9)
+from voicerank.warehouse import drafts
+drafts.derive = lambda connection: os._exit(9)
 voicerank.open().counts()
 """
 
@@ -80,7 +80,7 @@ def test_a_kill_during_a_migration_leaves_the_old_format(old):
 
 
 def test_an_old_workspace_that_cannot_be_written_is_read_and_left_alone(old, monkeypatch):
-    def refuse(_):
+    def refuse(*_):
         raise PermissionError(13, "Permission denied")
 
     monkeypatch.setattr(Workspace, "lock", refuse)

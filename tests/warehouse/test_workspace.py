@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import duckdb
 import polars as pl
@@ -14,6 +15,7 @@ from support import VOICERANK, stored, votes_of
 
 import voicerank
 from voicerank import VoicerankError
+from voicerank.warehouse import disk, packing
 
 WRITER = """
 import itertools, sys, polars as pl, voicerank
@@ -90,13 +92,58 @@ def test_a_newer_format_is_refused(study):
         voicerank.open(study.folder)
 
 
-def test_losing_the_pointer_never_costs_the_data(study):
+def test_the_pointer_waits_for_a_reader_that_holds_it_open(study, monkeypatch):
+    """As on Windows, where an open file cannot be replaced."""
     study.load(votes_of(("X", "Y", "a", 1)))
-    held = study.folder / "generations" / study.version
-    (study.folder / "workspace.json").unlink()
-    with pytest.raises(VoicerankError, match="Restore"):
+    replace, refusals = Path.replace, [PermissionError(13, "Access is denied")] * 3
+
+    def held_open(draft, target):
+        if refusals:
+            raise refusals.pop()
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", held_open)
+    monkeypatch.setattr(disk, "_SECONDS_TO_LET_GO", 0)
+    with pytest.raises(VoicerankError, match=r"Access is denied\. Nothing was changed"):
         study.load(votes_of(("X", "Y", "b", 1)))
-    assert held.exists()
+    assert len(list(study.folder.glob("generations/*"))) == 1
+    monkeypatch.setattr(disk, "_SECONDS_TO_LET_GO", 10)
+    study.load(votes_of(("X", "Y", "b", 1)))
+    assert not refusals and study.counts().table["votes"].item() == 2
+
+
+def size_of(study):
+    return sum(path.stat().st_size for path in study.folder.rglob("*"))
+
+
+def test_many_small_imports_take_little_more_room_than_one(study, tmp_path):
+    days = [votes_of(("X", "Y", "a", 200), ("Y", "Z", "b", 100), rater=f"r{day}") for day in range(6)]
+    (at_once := voicerank.open(tmp_path / "at-once")).load(pl.concat(days))
+    for day in days:
+        study.load(day)
+        assert size_of(study) <= 4 * size_of(at_once)
+    assert stored(study, "from votes select system_a, rater") == stored(at_once, "from votes select system_a, rater")
+
+
+def test_a_bloated_workspace_shrinks_at_its_next_write(study, monkeypatch):
+    study.load(votes_of(("X", "Y", "a", 10)))
+    small = size_of(study)
+    with monkeypatch.context() as unpacked:
+        unpacked.setattr(packing, "is_wasteful", lambda connection: False)
+        for day in range(5):
+            study.load(votes_of(("X", "Y", "b", 10), rater=day))
+    assert size_of(study) > 4 * small
+    study.alias("Y", "X")
+    assert size_of(study) < 3 * small
+
+
+def test_an_undone_import_gives_its_room_back(study):
+    study.load(votes_of(("X", "Y", "a", 10)))
+    small, noise = size_of(study), random.Random(0)
+    study.load(votes_of(("X", "Y", "b", 10_000), text=[noise.randbytes(800).hex() for _ in range(10_000)]))
+    assert size_of(study) > 5 * small
+    study.undo(2)
+    assert size_of(study) < 3 * small
 
 
 def test_a_backup_opens_as_the_workspace_did(study, tmp_path):
