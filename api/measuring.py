@@ -1,6 +1,5 @@
 """One run over a folder of clips: what needs scoring, the threads that score it, and the rows that come of it."""
 
-import hashlib
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -11,17 +10,18 @@ from threading import Event
 
 import polars as pl
 
+from voicerank.analytics.audio.decoding import Unreadable
 from voicerank.analytics.audio.dnsmos import Dnsmos
-from voicerank.analytics.audio.recording import Recording, Unreadable
+from voicerank.analytics.audio.recording import Recording
 from voicerank.analytics.audio.reference import Comparer
 from voicerank.analytics.audio.scoring import Scored, Scorer
 from voicerank.analytics.audio.speaker import WEIGHTS_FILE, SpeakerEncoder, installed_weights
-from voicerank.arena.clips import Clip, Clips, Sentence, clips_in
+from voicerank.arena.clips import Clip, Clips, Sentence, clips_in, digest_of
 from voicerank.errors import VoicerankError
 from voicerank.warehouse import labels
 from voicerank.warehouse.kinds import KINDS, fields
 
-METHOD = "v1"
+METHOD = "v2"
 """Raise it when a measure's values change, and every clip is scored afresh."""
 _CARRIED = {field.name for field in (*fields.LANGUAGE, fields.TEST)}
 
@@ -88,19 +88,19 @@ def plan(clips: Clips, references: dict[str, Path], settings: Settings) -> tuple
     with ThreadPoolExecutor() as pool:
         looked = dict(zip(paths, pool.map(lambda path: _look(path, settings), paths), strict=True))
     opened = {path: found for path, found in looked.items() if not isinstance(found, str)}
-    speaker = _digest(settings.speaker_weights) if settings.speaker_weights else None
+    speaker = digest_of(settings.speaker_weights) if settings.speaker_weights else None
     jobs = []
     for clip in clips.clips:
         if clip.path in opened:
             sentence, (audio, seconds, is_long) = clips.sentences[clip.sentence], opened[clip.path]
             told = repr((sentence.text, sorted(sentence.attributes.items())))
-            words = [METHOD, f"audio={audio}", f"sentence={_short(told)}"]
+            words = [METHOD, f"audio={audio}", f"sentence={digest_of(told)}"]
             words += [f"segment={settings.segment_seconds:g}"] if is_long else ["whole"]
             words += [f"speaker={speaker}"] if speaker and is_long else []
             reference = references.get(clip.sentence)
             if reference in opened:
                 words += [f"reference={opened[reference][0]}"]
-                words += [f"wav2vec={_short(settings.wav2vec)}"] if settings.wav2vec else []
+                words += [f"wav2vec={digest_of(settings.wav2vec)}"] if settings.wav2vec else []
             jobs.append(Job(clip, sentence, reference if reference in opened else None, seconds, is_long, (*words,)))
     return jobs, [found for found in looked.values() if isinstance(found, str)]
 
@@ -162,19 +162,10 @@ def as_rows(results: Sequence[tuple[Job, Scored]]) -> pl.DataFrame:
 def _look(path: Path, settings: Settings) -> tuple[str, float, bool] | str:
     """A file's digest, its length and whether it has several segments; or what is wrong with it."""
     try:
-        digest = _digest(path)
+        digest = digest_of(path)
         with Recording(path) as recording:
             return digest, recording.seconds, len(recording.segments(settings.segment_seconds)) > 1
     except OSError as error:
         return f"{path}: {error.strerror}"
     except Unreadable as error:
         return str(error)
-
-
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
-
-
-def _short(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:8]

@@ -18,7 +18,7 @@ MOST_AUDIO_BYTES = 100_000_000
 
 class Engine(Protocol):
     def generate(self, text: str) -> bytes:
-        """The text spoken, as the bytes of a wav, flac, mp3 or ogg file."""
+        """The text spoken, as the bytes of an audio file, such as wav or mp3."""
 
 
 class EngineFailed(VoicerankError):

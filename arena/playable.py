@@ -14,7 +14,7 @@ class Library:
     def __init__(self, folders: Sequence[Path], aliases: Mapping[str, str]) -> None:
         self._folders, self._aliases = folders, aliases
         self.problems: list[str] = []
-        """Why a folder could not be searched by system and sentence."""
+        """Why a folder could not be searched, wholly or in part, by system and sentence."""
 
     def find(self, named: str | None, system: str, sentence: str) -> Path | None:
         """The clip that a vote names, or if it names none, `<system>/<sentence>.wav` or the like."""
@@ -33,7 +33,9 @@ class Library:
         found: dict[str, list[Clip]] = {}
         for folder in self._folders:
             try:
-                for clip in read_clips(folder).clips:
+                clips = read_clips(folder)
+                self.problems += clips.passed_over
+                for clip in clips.clips:
                     found.setdefault(clip.sentence, []).append(clip)
             except VoicerankError as error:
                 self.problems.append(str(error))

@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from voicerank.analytics.arrays import Bools, Floats, Ints
-from voicerank.arena import sound
-from voicerank.arena.clips import SENTENCES_FILE, Clips, Sentence
+from voicerank.analytics.audio.decoding import Unreadable, seconds_of
+from voicerank.arena.clips import SENTENCES_FILE, Clip, Clips, Sentence
 from voicerank.arena.config import Config, Voice
 from voicerank.arena.field import Field
 from voicerank.arena.trials import Item, Side
@@ -30,6 +30,7 @@ class Pairs:
         self._common = (self._has.astype(float) @ self._has.T) * field.may_meet
         self._plays = np.zeros(self._has.shape)
         self.size = int(self._common.sum()) // 2
+        self.names = [name for name, shared in zip(field.names, self._common, strict=True) if shared.any()]
 
     def choose(self, history: Sequence[Item]) -> Item | None:
         seen = np.array([found for item in history if (found := self._locate(item))], dtype=int).reshape(-1, 3)
@@ -71,6 +72,7 @@ class Singles:
         self._sentence = np.unique([str(item.sentence) for item in items], return_inverse=True)[1]
         self._plays = np.zeros(len(items))
         self.size = len(items)
+        self.names = [item.sides[0].name for item in items]
 
     def choose(self, history: Sequence[Item]) -> Item | None:
         seen = np.zeros(self.size, dtype=bool)
@@ -97,10 +99,10 @@ class ClipPool:
             require_choice(f"system in {clips.folder}", name, clips.systems)
         self._generator = generator
         voices = {name: config.systems.get(name, Voice()) for name in clips.systems}
+        spoken = [clip for clip in clips.clips if voices[clip.system].speaks(clips.sentences[clip.sentence].language)]
         sides = {
-            (c.system, c.sentence): Side.of(c.system, voices[c.system], str(c.path), sound.seconds_of(c.path))
-            for c in clips.clips
-            if voices[c.system].speaks(clips.sentences[c.sentence].language)
+            (clip.system, clip.sentence): Side.of(clip.system, voices[clip.system], str(clip.path), seconds)
+            for clip, seconds in zip(spoken, _lengths(spoken), strict=True)
         }
         self._parts: dict[str | None, Pairs | Singles] = {}
         for language in dict.fromkeys(sentence.language for sentence in clips.sentences.values()):
@@ -115,6 +117,10 @@ class ClipPool:
         if not self._parts:
             raise VoicerankError(f"{clips.folder} holds nothing to judge. {_NEEDS[config.task]}")
         self.languages = sorted(filter(None, self._parts))
+        heard = {name for part in self._parts.values() for name in part.names}
+        unheard = [f'Nobody will hear "{name}". {_NEEDS[config.task]}' for name in clips.systems if name not in heard]
+        self.left_out = (*clips.passed_over, *unheard)
+        """A sentence on each part of the folder that is not in the test."""
 
     def size(self, languages: Sequence[str]) -> int:
         return sum(part.size for part in self._open_to(languages))
@@ -144,9 +150,22 @@ class ClipPool:
 
 _NEEDS = {
     "preference": "A comparison needs two systems with a clip of the same name, in voices of one gender.",
-    "mos": "No system speaks the language of its clips.",
+    "mos": "A system is rated only in the languages that it speaks.",
     "pronunciation": f'Mark the words in a column "span" of {SENTENCES_FILE}, with | between several.',
 }
+
+
+def _lengths(clips: Sequence[Clip]) -> list[float]:
+    """Every clip is decoded, so that all that are broken are named before anyone listens."""
+    lengths, problems = [], []
+    for clip in clips:
+        try:
+            lengths.append(seconds_of(clip.path))
+        except Unreadable as error:
+            problems.append(f"{clip.path} {error.cause}.")
+    if problems:
+        raise VoicerankError("\n".join([*problems, f"Replace or remove {'them' if problems[1:] else 'it'}."]))
+    return lengths
 
 
 def _single_items(sentences: list[Sentence], names: list[str], sides: Sides, config: Config) -> Iterable[Item]:

@@ -3,18 +3,16 @@
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
-import pyloudnorm
 import soundfile
 
 from voicerank.analytics.arrays import Floats
-from voicerank.errors import VoicerankError
+from voicerank.analytics.audio.decoding import Source, blocks
+from voicerank.analytics.audio.loudness import loudness
 
 TARGET_LUFS = -23.0
 _HIGHEST_PEAK = 0.98
-_LOUDNESS_BLOCK_SECONDS = 0.4
 TONES_SECONDS = 4.0
 
 
@@ -38,44 +36,20 @@ class Sound:
         return file.getvalue()
 
 
-def decode(source: Path | bytes) -> Sound:
-    try:
-        samples, rate = soundfile.read(io.BytesIO(source) if isinstance(source, bytes) else source, always_2d=True)
-    except soundfile.LibsndfileError as error:
-        raise _unreadable(source) from error
-    if not samples.size or not np.isfinite(samples).all():
-        raise _unreadable(source)
-    return Sound(samples[:, :2], rate)
+def decode(source: Source) -> Sound:
+    """The whole of a file, or `Unreadable`."""
+    parts, rates = zip(*blocks(source), strict=True)
+    return Sound(np.concatenate(parts, dtype=np.float64), rates[0])
 
 
-def seconds_of(path: Path) -> float:
-    """From the header alone."""
-    try:
-        seconds = float(soundfile.info(path).duration)
-    except soundfile.LibsndfileError as error:
-        raise _unreadable(path) from error
-    if not seconds:
-        raise _unreadable(path)
-    return seconds
-
-
-def _unreadable(source: Path | bytes) -> VoicerankError:
-    if isinstance(source, bytes):
-        return VoicerankError(f"its {len(source):,} bytes hold no audio as wav, flac, mp3 or ogg")
-    return VoicerankError(f"{source} holds no audio that can be read. Replace or remove it.")
-
-
-def loudness(sound: Sound) -> float:
-    """In LUFS (ITU-R BS.1770), as heard on two channels; -inf for silence."""
-    repeats = 1 + int(_LOUDNESS_BLOCK_SECONDS / sound.seconds)
-    measured = pyloudnorm.Meter(sound.rate).integrated_loudness(np.tile(sound.samples, (repeats, 1)))
-    # A browser plays a mono clip on both channels, which doubles its power.
-    return float(measured + 10 * np.log10(2 / sound.samples.shape[1]))
+def _loudness_in_a_browser(sound: Sound) -> float:
+    """A browser plays a mono clip on both channels, which doubles its power."""
+    return loudness(sound.samples, sound.rate) + float(10 * np.log10(2 / sound.samples.shape[1]))
 
 
 def matched(sounds: Sequence[Sound]) -> list[Sound]:
     """Equally loud: at the target, or lower together where one of them would clip."""
-    levels = {sound: level for sound in sounds if np.isfinite(level := loudness(sound))}
+    levels = {sound: level for sound in sounds if np.isfinite(level := _loudness_in_a_browser(sound))}
     ceilings = [level + 20 * np.log10(_HIGHEST_PEAK / sound.peak) for sound, level in levels.items()]
     target = min([TARGET_LUFS, *ceilings])
     return [Sound(sound.samples * 10 ** ((target - levels.get(sound, target)) / 20), sound.rate) for sound in sounds]

@@ -1,7 +1,6 @@
 """One system's votes on a sentence, with both clips of each."""
 
 from collections.abc import Mapping
-from mimetypes import guess_type
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +8,7 @@ import polars as pl
 import streamlit as st
 
 from voicerank.answer import Answer
+from voicerank.arena.sound import decode
 from voicerank.dashboard import ui
 from voicerank.dashboard.context import current
 from voicerank.dashboard.sharing import Sharing
@@ -80,7 +80,6 @@ def _player(system: str, path: str | None) -> None:
     if path is None:
         ui.notice("This clip is not in a registered folder.")
         return
-    try:
-        st.audio(Path(path).read_bytes(), format=guess_type(Path(path))[0] or "audio/wav")
-    except OSError as error:
-        ui.notice(f"Cannot read {path}: {error.strerror}.", problem=True)
+    # Decoded here as in a listening test, since a browser trusts a header and knows fewer formats.
+    with ui.problems_shown():
+        st.audio(decode(Path(path)).encode("WAV"), format="audio/wav")

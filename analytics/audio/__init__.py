@@ -1,1 +1,1 @@
-"""Measuring audio with models. These modules need the `audio` extra."""
+"""Reading audio, and measuring it with models. All but `decoding` and `loudness` need the `audio` extra."""

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from voicerank.analytics.audio.recording import Samples
+from voicerank.analytics.audio.decoding import Samples
 
 
 class _Reader(pickle.Unpickler):

@@ -13,7 +13,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from onnx.helper import make_tensor_value_info
 from onnx.utils import Extractor
 
-from voicerank.analytics.audio.recording import RATE, Samples
+from voicerank.analytics.audio.decoding import Samples
+from voicerank.analytics.audio.recording import RATE
 from voicerank.analytics.audio.runtime import network
 
 _FRAME, _HOP, _POOLING = 320, 160, 8

@@ -4,17 +4,17 @@ import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
-import pyloudnorm
 
 from voicerank.analytics.arrays import Bools, Floats, sum_by
-from voicerank.analytics.audio.recording import Recording, Samples, Span
+from voicerank.analytics.audio.decoding import Samples
+from voicerank.analytics.audio.loudness import loudness
+from voicerank.analytics.audio.recording import Recording, Span
 
 _FRAME_SECONDS = 0.02
 _SILENT_BELOW_SPEECH_DB = 35
 _ALWAYS_SILENT_DB = -65
 _QUIETEST_LUFS = -70.0
 """The gate of ITU-R BS.1770, below which loudness is not defined."""
-_SHORTEST_LOUDNESS_SECONDS = 0.5
 _LETTERS_PER_SECOND = 11.5
 _LEAD_IN_SECONDS = 0.5
 
@@ -37,7 +37,8 @@ def levels(recording: Recording, spans: list[Span]) -> Levels:
         channels = recording.channels(span)
         mono = channels.mean(axis=1)
         powers.append(mono[: len(mono) // frame * frame].reshape(-1, frame).var(axis=1))
-        segments.append({"clipping": _clipped_share(channels), "loudness": _loudness(mono, recording.rate)})
+        lufs = max(loudness(channels, recording.rate), _QUIETEST_LUFS)
+        segments.append({"clipping": _clipped_share(channels), "loudness": lufs})
     power = np.concatenate(powers).astype(np.float64)
     # The loudest twentieth of what can be heard, so that a recording that is mostly silence has a level too.
     audible = power[power > _power(_ALWAYS_SILENT_DB)]
@@ -47,11 +48,11 @@ def levels(recording: Recording, spans: list[Span]) -> Levels:
     for scores, silence in zip(segments, silences, strict=True):
         scores["longest_silence"] = float(silence.max()) * frame / recording.rate
     seconds = np.diff(spans)[:, 0]
-    loudness = np.array([scores["loudness"] for scores in segments])
-    heard = seconds * (loudness > loudness.max() - 20)
+    by_segment = np.array([scores["loudness"] for scores in segments])
+    heard = seconds * (by_segment > by_segment.max() - 20)
     whole = {
         "clipping": float(np.average([scores["clipping"] for scores in segments], weights=seconds)),
-        "loudness": float(10 * np.log10(np.average(10 ** (loudness / 10), weights=heard))),
+        "loudness": float(10 * np.log10(np.average(10 ** (by_segment / 10), weights=heard))),
         "longest_silence": max(scores["longest_silence"] for scores in segments),
         "seconds": recording.seconds,
     }
@@ -81,12 +82,6 @@ def _clipped_share(channels: Samples) -> float:
         return 0.0
     at_limit = size >= min(float(size.max()), 0.999)
     return float((at_limit[1:] & at_limit[:-1]).mean(axis=0).max())
-
-
-def _loudness(mono: Samples, rate: int) -> float:
-    long_enough = np.resize(mono, max(len(mono), int(_SHORTEST_LOUDNESS_SECONDS * rate)))
-    with np.errstate(divide="ignore"):
-        return max(float(pyloudnorm.Meter(rate).integrated_loudness(long_enough)), _QUIETEST_LUFS)
 
 
 def _silence_around(silent: Bools) -> Floats:

@@ -5,45 +5,35 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-import soundfile
 import soxr
-from numpy.typing import NDArray
 
-from voicerank.errors import VoicerankError
+from voicerank.analytics.audio.decoding import Samples, Unreadable, blocks, seconds_of
 
-Samples = NDArray[np.float32]
 Span = tuple[float, float]
 """A start and an end, in seconds."""
 
 RATE = 16_000
 """The sampling rate that every model here takes."""
 SHORTEST_SECONDS = 0.1
-_UNKNOWN_LENGTH = 2**62
-
-
-class Unreadable(VoicerankError):
-    """One file cannot be scored. The others can."""
 
 
 class Recording:
+    rate: int
+    _held: Samples
+    _start: int
+    """The place in the file of the first sample that is held."""
+
     def __init__(self, path: Path) -> None:
-        self.path = path
-        try:
-            self._file = soundfile.SoundFile(path)
-        except soundfile.LibsndfileError as error:
-            raise self._unreadable("it holds no audio as wav, flac, mp3 or ogg") from error
-        self.rate: int = self._file.samplerate
-        self.seconds: float = self._file.frames / self.rate
-        if self.seconds < SHORTEST_SECONDS or self._file.frames > _UNKNOWN_LENGTH:
-            self._file.close()
-            short = self.seconds < SHORTEST_SECONDS
-            raise self._unreadable(f"it holds under {SHORTEST_SECONDS} s of audio" if short else "it has no end")
+        self.path, self.seconds = path, seconds_of(path)
+        if self.seconds < SHORTEST_SECONDS:
+            raise Unreadable(path, f"holds under {SHORTEST_SECONDS} s of audio")
+        self._rewind()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._file.close()
+        self._blocks.close()
 
     def segments(self, seconds: float) -> list[Span]:
         """Stretches of this length. The last takes what is left over, if that is under half a stretch."""
@@ -51,23 +41,28 @@ class Recording:
         return list(pairwise([*(index * seconds for index in range(count)), self.seconds]))
 
     def channels(self, span: Span) -> Samples:
-        """As recorded: a column for each channel, at the file's own rate."""
+        """As recorded: a column for each channel, at the file's own rate. It is quickest to read forwards."""
         first, last = (round(min(moment, self.seconds) * self.rate) for moment in span)
-        try:
-            self._file.seek(first)
-            samples: Samples = self._file.read(last - first, dtype="float32", always_2d=True)
-        except soundfile.LibsndfileError as error:
-            raise self._unreadable("its audio is damaged or cut short") from error
-        if len(samples) < min(last - first, SHORTEST_SECONDS * self.rate / 2):
-            raise self._unreadable("it ends before its header says")
-        if not np.isfinite(samples).all():
-            raise self._unreadable("some of its samples are not numbers")
-        return samples
+        if first < self._start:
+            self._blocks.close()
+            self._rewind()
+        parts, end = [self._held], self._start + len(self._held)
+        while end < last and (block := next(self._blocks, None)):
+            if end <= first:
+                parts, self._start = [], end
+            parts.append(block[0])
+            end += len(block[0])
+        self._held, self._start = np.concatenate(parts)[first - self._start :], first
+        if len(self._held) < min(last - first, SHORTEST_SECONDS * self.rate / 2):
+            raise Unreadable(self.path, "changed while it was read")
+        return self._held[: last - first]
 
     def speech(self, span: Span) -> Samples:
         """Mono, at `RATE`."""
         samples: Samples = soxr.resample(self.channels(span).mean(axis=1), self.rate, RATE)
         return samples
 
-    def _unreadable(self, cause: str) -> Unreadable:
-        return Unreadable(f"{self.path}: {cause}")
+    def _rewind(self) -> None:
+        """Seeking rests on the header, so the way back is to decode from the start."""
+        self._blocks, self._start = blocks(self.path), 0
+        self._held, self.rate = next(self._blocks)

@@ -9,7 +9,8 @@ from scipy.spatial.distance import cdist
 from swift_f0 import SwiftF0
 
 from voicerank.analytics.arrays import Floats, Ints
-from voicerank.analytics.audio.recording import RATE, SHORTEST_SECONDS, Recording, Samples, Span
+from voicerank.analytics.audio.decoding import Samples
+from voicerank.analytics.audio.recording import RATE, SHORTEST_SECONDS, Recording, Span
 from voicerank.analytics.audio.spectra import frames_of, mel_power
 from voicerank.analytics.audio.warping import warp
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import onnx
 import onnxruntime
 
-from voicerank.analytics.audio.recording import Samples
+from voicerank.analytics.audio.decoding import Samples
 
 Network = Callable[[Samples], Samples]
 

@@ -15,7 +15,8 @@ from onnx import helper, numpy_helper
 
 from voicerank.analytics.arrays import Floats
 from voicerank.analytics.audio.checkpoint import read_weights
-from voicerank.analytics.audio.recording import RATE, Samples
+from voicerank.analytics.audio.decoding import Samples
+from voicerank.analytics.audio.recording import RATE
 from voicerank.analytics.audio.runtime import network
 from voicerank.analytics.audio.spectra import BANDS, frames_of, mel_power
 from voicerank.analytics.measures import VOICE_CHANGED_BELOW

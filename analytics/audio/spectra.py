@@ -5,7 +5,8 @@ from functools import cache
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from voicerank.analytics.audio.recording import RATE, Samples
+from voicerank.analytics.audio.decoding import Samples
+from voicerank.analytics.audio.recording import RATE
 
 BANDS = 40
 

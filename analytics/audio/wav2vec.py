@@ -4,7 +4,8 @@ import numpy as np
 import torch
 import transformers
 
-from voicerank.analytics.audio.recording import RATE, Samples
+from voicerank.analytics.audio.decoding import Samples
+from voicerank.analytics.audio.recording import RATE
 from voicerank.errors import VoicerankError
 
 _SHORTEST = RATE // 10

@@ -92,7 +92,7 @@ class MeasureClipQuestions(StudyBase):
         scores, scored = self._scores_of(jobs), len(due) - len(failed)
         table = scores.pivot("measure", index=["job", "system", "sentence"], values="value", aggregate_function="last")
         lacking = sorted({job.clip.sentence for job in jobs if references and job.reference is None})
-        notes = [f"Not read: {problem}." for problem in problems] + fault_notes(scores)
+        notes = [f"Not read: {problem}." for problem in problems] + [*folder.passed_over, *fault_notes(scores)]
         notes += [f"No reference for {counted(len(lacking), 'sentence')}: {listed(lacking)}."] if lacking else []
         notes += [_NO_SPEAKER_MODEL] if weights is None and any(job.is_long for job in jobs) else []
         others = [f"{n:,} {word}" for n, word in ((len(fresh), "unchanged"), (len(problems), "unreadable")) if n]

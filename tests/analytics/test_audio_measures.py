@@ -11,8 +11,9 @@ import pytest
 from speech import RATE, SENTENCES, samples_of, say, with_noise, write
 
 from voicerank.analytics.audio import faults
+from voicerank.analytics.audio.decoding import Unreadable
 from voicerank.analytics.audio.dnsmos import Dnsmos
-from voicerank.analytics.audio.recording import Recording, Unreadable
+from voicerank.analytics.audio.recording import Recording
 from voicerank.analytics.audio.reference import Comparer
 from voicerank.analytics.audio.scoring import Scorer
 from voicerank.analytics.audio.speaker import SpeakerEncoder, installed_weights
@@ -201,9 +202,9 @@ def test_other_formats_are_read_a_segment_at_a_time(scorer, long_clip, tmp_path,
     assert min(scores["pitch_correlation"] for scores in scored.segments.values()) > 0.9
 
 
-def test_an_empty_file_is_unreadable(scorer, tmp_path):
+def test_a_file_that_is_all_but_empty_is_unreadable(scorer, tmp_path):
     with pytest.raises(Unreadable, match="holds under"):
-        scorer.score(write(tmp_path / "empty.wav", np.zeros(0)))
+        scorer.score(write(tmp_path / "empty.wav", np.zeros(10)))
 
 
 def test_memory_does_not_grow_with_the_length_of_a_recording(scorer, long_clip, tmp_path):

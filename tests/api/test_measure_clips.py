@@ -34,13 +34,14 @@ def heard(monkeypatch):
 
 def test_the_command_scores_stores_and_goes_on_past_an_unreadable_file(cli, clips, study):
     (clips / "Noisy" / "broken.wav").write_text("not audio")
+    (clips / "Noisy" / "raw.pcm").touch()
     done = cli("measure", clips, "--reference", "clean", "--format", "json")
     rows = {(row["system"], row["sentence"]): row for row in json.loads(done.stdout)}
     assert list(rows["Clean", "rain"])[:3] == ["system", "sentence", "predicted_mos"]
     assert len(rows) == 4
     assert rows["Clean", "rain"]["predicted_mos"] > rows["Noisy", "rain"]["predicted_mos"]
     assert rows["Clean", "rain"]["mel_distortion"] == 0 < rows["Noisy", "rain"]["mel_distortion"]
-    for said in ("Scored 4 clips; 1 unreadable.", "broken.wav: it holds no audio", "machine scores", "%"):
+    for said in ("Scored 4 clips; 1 unreadable.", "broken.wav: it holds no audio", "raw.pcm", "machine scores", "%"):
         assert said in done.stderr
     assert study.measures("duration_ratio", where={"domain": "Travel", "language": "en"}).table["clips"].sum() == 2
     for question in (study.leaderboard, study.mos):

@@ -13,8 +13,11 @@ def folder_with(root, *names, sentences=None):
     return root
 
 
-def test_lists_audio_and_passes_over_the_rest(tmp_path):
-    clips = read_clips(folder_with(tmp_path, "b/007.WAV", "a/007.mp3", "a/2.ogg", "a/._2.ogg", "a/notes.txt", "x.wav"))
+def test_lists_audio_and_names_the_rest(tmp_path):
+    others = ("a/._2.ogg", "a/2.txt", "a/Thumbs.db", "x.wav", "c/1.pcm", "c/2.pcm")
+    clips = read_clips(folder_with(tmp_path, "b/007.WAV", "a/007.m4a", "a/2.opus", *others))
+    said = [f"Passed over {tmp_path / 'x.wav'}.", f"Passed over {tmp_path / 'c' / '1.pcm'} and 1 like it."]
+    assert list(clips.passed_over[:-1]) == said
     assert [(clip.system, clip.sentence) for clip in clips.clips] == [("a", "007"), ("a", "2"), ("b", "007")]
     assert clips.systems == ["a", "b"]
     assert clips.sentences["007"].text is None
@@ -37,6 +40,7 @@ def test_sentences_are_read_as_an_import_would(tmp_path, table):
     ("names", "table", "message"),
     [
         (["x.wav"], None, "holds no clips"),
+        (["a/1.pcm"], None, r"holds no clips\. Passed over .*1\.pcm"),
         (["a/1.wav", "a/1.mp3"], None, "clips of one sentence"),
         (["a/1.wav"], "sentence,text\n2,Hello\n", "names a clip"),
         (["a/1.wav"], "sentence,text\n1,Hello\n1,Again\n", "listed twice"),

@@ -218,10 +218,19 @@ def test_mistakes_in_the_settings_are_named_before_anything_is_written(study, tm
     assert not study.folder.exists()
 
 
-def test_a_broken_clip_is_named_at_the_start(study, clips):
-    (clips / "birch" / "2.wav").write_text("not audio")
-    with pytest.raises(VoicerankError, match=r"2\.wav holds no audio"):
+def test_every_broken_clip_is_named_at_the_start(study, clips):
+    for name in ("birch/2.wav", "cedar/0.wav"):
+        (clips / name).write_text("not audio")
+    with pytest.raises(VoicerankError, match=r"(?s)2\.wav holds no audio.*0\.wav holds no audio"):
         study.listening_test(clips)
+
+
+def test_what_nobody_will_hear_is_named_at_the_start(study, clips, caplog):
+    (clips / "dune").mkdir()
+    (clips / "cedar" / "0.wav").rename(clips / "dune" / "dune_0.wav")
+    (clips / "cedar" / "1.wav").rename(clips / "cedar" / "1.pcm")
+    study.listening_test(clips)
+    assert 'Nobody will hear "dune"' in caplog.text and "1.pcm" in caplog.text
 
 
 def test_kills_during_an_import_neither_lose_nor_double_a_vote(tmp_path):

@@ -1,4 +1,5 @@
 import pytest
+from speech import write
 from support import open_page, text_of, votes_of
 
 
@@ -22,20 +23,21 @@ def test_the_address_restores_the_view(small_demo, name, query, says):
 def test_both_players_appear_once_the_folder_is_registered(study, tmp_path):
     study.load(votes_of(("A", "B", "a", 3), ("A", "B", "b", 2), sentence=["s1"] * 3 + ["s2"] * 2))
     for system in "AB":
-        (tmp_path / "clips" / system).mkdir(parents=True)
-        (tmp_path / "clips" / system / "s2.wav").write_bytes(system.encode())
+        write(tmp_path / "clips" / system / "s2.wav", [0.1] * 100)
     assert not open_page(study, "weak_spots").get("audio")
     study.register_audio(tmp_path / "clips")
     assert len(open_page(study, "weak_spots").get("audio")) == 2
+    (tmp_path / "clips" / "B" / "s2.wav").write_text("not audio")
+    app = open_page(study, "weak_spots")
+    assert len(app.get("audio")) == 1 and "s2.wav: it holds no audio" in text_of(app)
 
 
 def test_a_folder_of_clips_is_named_on_the_page_only_where_nobody_else_can(study, tmp_path, monkeypatch):
     study.load(votes_of(("A", "B", "a", 3), ("A", "B", "b", 2), sentence="s1"))
     for system in "AB":
-        (tmp_path / "clips" / system).mkdir(parents=True)
-        (tmp_path / "clips" / system / "s1.wav").write_bytes(system.encode())
+        write(tmp_path / "clips" / system / "s1.wav", [0.1] * 100)
     with monkeypatch.context() as shared:
-        shared.setattr("voicerank.dashboard.access.is_admitted", lambda sharing: True)
+        shared.setattr("voicerank.dashboard.access.admit", lambda sharing: True)
         shared.setenv("VOICERANK_PASSWORD", "a shared one")
         app = open_page(study, "weak_spots")
         assert not app.text_input and "voicerank register-audio" in text_of(app)
