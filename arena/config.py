@@ -1,5 +1,6 @@
 """The settings of a listening test or an arena, from a TOML file. A folder of clips needs none."""
 
+import json
 import tomllib
 from difflib import get_close_matches
 from pathlib import Path
@@ -54,6 +55,12 @@ class Voice(_Section):
     timeout: Annotated[float, Field(gt=0)] = 30
     concurrency: Limit | None = None
 
+    @property
+    def engine_settings(self) -> str:
+        """Those that decide how it sounds, as one text."""
+        said = [self.command, self.python, self.url, self.model, self.url and self.voice, self.options]
+        return json.dumps(said, sort_keys=True, default=str)
+
     def speaks(self, language: str | None) -> bool:
         known = {labels.language(name)[0].casefold() for name in self.languages}
         return language is None or not known or language.casefold() in known
@@ -89,6 +96,8 @@ class Crowd(_Section):
 
 class Config(_Section):
     name: Words
+    is_named: bool = False
+    """Whether the name was set by hand, rather than taken from the file or the folder."""
     folder: Path
     """Where the file's relative paths start."""
     title: Words = "Listening test"
@@ -152,19 +161,20 @@ def read_config(source: str | Path, name: str | None = None) -> Config:
     """From a TOML file, or the defaults for a folder of clips."""
     path = Path(source).expanduser().resolve()
     if path.is_dir():
-        given: dict[str, Any] = {"name": path.name, "clips": path}
+        given: dict[str, Any] = {"clips": path}
     elif not path.exists():
         raise VoicerankError(f"There is nothing at {path}. Name a folder of clips or a TOML file.")
     else:
         try:
-            given = {"name": path.stem, **tomllib.loads(path.read_text(encoding="utf-8-sig"))}
+            given = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         except (OSError, ValueError) as error:
             raise VoicerankError(f"Cannot read {path} as TOML in UTF-8: {error}.") from error
     given |= {"name": name} if name else {}
     if "folder" in given:
         raise VoicerankError(f'{path}: there is no setting "folder". The clips go under clips.')
+    found = {"name": path.name if path.is_dir() else path.stem, **given, "is_named": "name" in given}
     try:
-        return Config.model_validate(given | {"folder": path.parent}, context={"folder": path.parent})
+        return Config.model_validate(found | {"folder": path.parent}, context={"folder": path.parent})
     except ValidationError as error:
         # Never the value itself, which may be a key that someone pasted in.
         raise VoicerankError(f"{path}: {_explained(error)}") from None

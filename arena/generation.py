@@ -1,16 +1,18 @@
 """Rendering a list of sentences with every engine into a folder of clips."""
 
-import hashlib
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 
 import polars as pl
 
-from voicerank.arena.clips import SENTENCES_FILE, Sentence, read_sentences, save_clip
+from voicerank.arena.clips import SENTENCES_FILE, Sentence, digest_of, read_sentences, save_clip
 from voicerank.arena.config import Config, is_file_name
 from voicerank.arena.engines import EngineFailed
+from voicerank.arena.provenance import Provenance, another_text
 from voicerank.arena.speakers import Speaker, Speech, speakers_of
 from voicerank.errors import VoicerankError
 from voicerank.warehouse import folding, journal, labels
@@ -31,6 +33,7 @@ class Generated:
     unsupported: int = 0
     failed: int = 0
     problem: str | None = None
+    is_of_unknown_origin: bool = False
 
 
 def generate(
@@ -38,28 +41,43 @@ def generate(
 ) -> list[Generated]:
     """One request at a time, so that no engine's timing suffers from another's work."""
     speakers, sentences = speakers_of(config), _sentences_in(listed)
+    texts = {sentence.id: sentence.text or "" for sentence in sentences}
+    origins = [Provenance(out / speaker.name, speaker.voice, config.folder, texts) for speaker in speakers]
     _describe(sentences, out / SENTENCES_FILE, listed)
-    results = []
-    for place, speaker in enumerate(speakers):
-        result, in_a_row = Generated(speaker.name), 0
-        for number, sentence in enumerate(sentences):
-            progress("Generating", (place + number / len(sentences)) / len(speakers))
-            path = out / speaker.name / f"{sentence.id}.wav"
-            if path.exists():
-                result.already_there += 1
-            elif not speaker.voice.speaks(sentence.language):
-                result.unsupported += 1
-            elif in_a_row >= _FAILURES_IN_A_ROW:
-                result.failed += 1
-            else:
-                try:
-                    _keep(workspace, _patiently(speaker, sentence), path)
-                    result.generated, in_a_row = result.generated + 1, 0
-                except EngineFailed as error:
-                    result.failed, result.problem, in_a_row = result.failed + 1, str(error), in_a_row + 1
-        results.append(result)
+    results, steps = [], count()
+
+    def advance() -> None:
+        progress("Generating", next(steps) / len(sentences) / len(speakers))
+
+    with ExitStack() as records:
+        for speaker, origin in zip(speakers, origins, strict=True):
+            records.enter_context(origin.recording())
+            result = _speak_all(workspace, speaker, sentences, out / speaker.name, advance)
+            results.append(replace(result, is_of_unknown_origin=origin.is_unknown))
     folding.fold(workspace)
     return results
+
+
+def _speak_all(
+    workspace: Workspace, speaker: Speaker, sentences: list[Sentence], folder: Path, advance: Callable[[], None]
+) -> Generated:
+    result, in_a_row = Generated(speaker.name), 0
+    for sentence in sentences:
+        advance()
+        path = folder / f"{sentence.id}.wav"
+        if path.exists():
+            result.already_there += 1
+        elif not speaker.voice.speaks(sentence.language):
+            result.unsupported += 1
+        elif in_a_row >= _FAILURES_IN_A_ROW:
+            result.failed += 1
+        else:
+            try:
+                _keep(workspace, _patiently(speaker, sentence), path)
+                result.generated, in_a_row = result.generated + 1, 0
+            except EngineFailed as error:
+                result.failed, result.problem, in_a_row = result.failed + 1, str(error), in_a_row + 1
+    return result
 
 
 def _patiently(speaker: Speaker, sentence: Sentence) -> Speech:
@@ -95,7 +113,7 @@ def _sentences_in(path: Path) -> list[Sentence]:
     if not sentences:
         raise VoicerankError(f"{path} holds no sentences.")
     # Named by its words, a sentence keeps its clips when the list is reordered or extended.
-    named = [replace(s, id=hashlib.sha256(s.id.encode()).hexdigest()[:12]) if s.id == s.text else s for s in sentences]
+    named = [replace(s, id=digest_of(s.id)[:12]) if s.id == s.text else s for s in sentences]
     for sentence in named:
         if not sentence.text:
             raise VoicerankError(f'{path}: the sentence "{sentence.id}" has no text.')
@@ -114,10 +132,7 @@ def _describe(sentences: list[Sentence], table: Path, listed: Path) -> None:
     for sentence in sentences:
         changed = earlier.get(sentence.id, sentence).text != sentence.text
         if changed and any((folder / f"{sentence.id}.wav").exists() for folder in table.parent.iterdir()):
-            raise VoicerankError(
-                f'{table.parent} holds clips of another text as "{sentence.id}". Give the new text a new id, '
-                "or delete those clips."
-            )
+            raise another_text(table.parent, sentence.id)
     known = earlier | {sentence.id: sentence for sentence in sentences}
     rows = [{"sentence": sentence.id, "text": sentence.text, **sentence.attributes} for sentence in known.values()]
     save_clip(table, pl.DataFrame(rows, infer_schema_length=None).write_csv().encode())

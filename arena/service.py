@@ -17,6 +17,7 @@ from voicerank.arena.course import Course
 from voicerank.arena.field import earlier_votes
 from voicerank.arena.ledger import DAY, Ledger
 from voicerank.arena.live import LiveEngines
+from voicerank.arena.naming import named
 from voicerank.arena.playback import render
 from voicerank.arena.pools import ClipPool
 from voicerank.arena.steps import Finished, Prompt, Step
@@ -41,17 +42,21 @@ class ListeningTest:
     def __init__(
         self, workspace: Workspace, config: Config, seed: int | None = None, clock: Callable[[], float] = time.time
     ) -> None:
-        self.config, self._workspace, self._clock = config, workspace, clock
+        self._workspace, self._clock = workspace, clock
         generator, earlier = np.random.default_rng(seed), earlier_votes(workspace.snapshot(), config)
         self.clips_folder = config.clips or workspace.folder / ARENA_CLIPS
+        clips = read_clips(config.clips) if config.clips else None
         self._supply = (
-            ClipPool(read_clips(config.clips), config, earlier, generator)
-            if config.clips
+            ClipPool(clips, config, earlier, generator)
+            if clips
             else LiveEngines(config, self.clips_folder, earlier, generator.spawn(1)[0])
         )
-        self._course = Course(config, self._supply, generator)
-        self._ledger = Ledger(workspace, config)
+        self.config = named(workspace.folder, config, clips)
+        self._course = Course(self.config, self._supply, generator)
+        self._ledger = Ledger(workspace, self.config)
         if isinstance(self._supply, ClipPool):
+            for note in self._supply.left_out:
+                logging.getLogger("voicerank").warning("%s", note)
             with self._ledger.writing():
                 self._supply.recall(self._ledger.answered_items())
         self._speaking: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()

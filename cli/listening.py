@@ -23,7 +23,7 @@ def listen(
     ],
     port: Port = None,
     host: Host = LOOPBACK,
-    name: Annotated[str | None, Option(help="The test's name. Default: that of the folder or file.")] = None,
+    name: Annotated[str | None, Option(help="The test to begin or continue. Default: named after the source.")] = None,
     browser: Browser = True,
 ) -> None:
     """Serve a blind listening test or a live arena, and nothing else. Answers go into the workspace."""

@@ -21,8 +21,9 @@ _running: list[ListeningTest] = []
 def serve_listeners(test: ListeningTest, host: str, port: int | None, open_browser: bool) -> None:
     _running[:] = [test]
     settings = {"STREAMLIT_CLIENT_TOOLBAR_MODE": "minimal"}  # The menu holds nothing for listeners.
+    any_host = test.config.invitations or not is_loopback(host)
     with test:
-        run_server("listener_app.py", host, port, settings, any_host=not is_loopback(host), open_browser=open_browser)
+        run_server("listener_app.py", host, port, settings, any_host=any_host, open_browser=open_browser)
 
 
 def running_test() -> ListeningTest:

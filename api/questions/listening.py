@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,7 +14,7 @@ from voicerank.answer import Answer
 from voicerank.errors import NoData, VoicerankError
 from voicerank.questions.audio import AudioQuestions
 from voicerank.warehouse import journal
-from voicerank.wording import counted
+from voicerank.wording import counted, listed
 
 if TYPE_CHECKING:
     from voicerank.arena.service import ListeningTest
@@ -31,7 +31,10 @@ _LISTENERS = """
 
 class ListeningQuestions(AudioQuestions):
     def listening_test(self, source: str | Path, *, name: str | None = None) -> ListeningTest:
-        """The test or arena that `voicerank listen` serves, from a folder of clips or a TOML file."""
+        """The test or arena that `voicerank listen` serves, from a folder of clips or a TOML file.
+
+        It takes the name of the folder or file, unless another test has that. `name` continues the test so named.
+        """
         from voicerank.arena.config import read_config
         from voicerank.arena.service import ListeningTest
 
@@ -44,8 +47,10 @@ class ListeningQuestions(AudioQuestions):
 
     def invite(self, config: str | Path, raters: Iterable[str], *, url: str = "http://localhost:8501") -> Answer:
         """A personal link for each rater, to a test with `invitations = true`. A name always gets the same one."""
+        from voicerank.arena.clips import read_clips
         from voicerank.arena.config import read_config
         from voicerank.arena.ledger import Ledger
+        from voicerank.arena.naming import named
 
         self._require_owner()
         settings, names = read_config(config), [raters] if isinstance(raters, str) else list(raters)
@@ -53,7 +58,10 @@ class ListeningQuestions(AudioQuestions):
             raise VoicerankError(f"Anyone may take this test. To invite raters, set invitations = true in {config}.")
         if not all(map(str.strip, names)):
             raise VoicerankError("A rater's name cannot be blank.")
-        with closing(Ledger(self._workspace, settings)) as ledger, ledger.writing():
+        clips = None
+        with suppress(VoicerankError):  # Invitations may go out before the clips are made.
+            clips = read_clips(settings.clips) if settings.clips else None
+        with closing(Ledger(self._workspace, named(self.folder, settings, clips))) as ledger, ledger.writing():
             links = [f"{url.rstrip('/')}/?invitation={ledger.invite(name.strip())}" for name in names]
         return Answer(table=pl.DataFrame({"rater": names, "link": links}))
 
@@ -82,7 +90,8 @@ class ListeningQuestions(AudioQuestions):
     ) -> Answer:
         """Speak each sentence with each engine into a folder of clips, timing every request.
 
-        Clips that are there already are kept, so running it again resumes. It raises at the end if any failed.
+        Clips that are there already are kept, so running it again resumes. It raises at the end if any failed,
+        and at the start if an engine or a text has changed since its clips were made.
         """
         from voicerank.arena.config import read_config
         from voicerank.arena.generation import generate
@@ -93,7 +102,7 @@ class ListeningQuestions(AudioQuestions):
         if folder is None:
             raise VoicerankError("Name the folder for the clips with --out.")
         results = generate(self._workspace, settings, Path(sentences).expanduser(), folder, progress or _silently)
-        table = pl.DataFrame([asdict(result) for result in results]).drop("problem")
+        table = pl.DataFrame([asdict(result) for result in results]).drop("problem", "is_of_unknown_origin")
         made, kept = int(table["generated"].sum()), int(table["already_there"].sum())
         said = f"Generated {counted(made, 'clip')} in {folder}; {kept:,} already there."
         if failures := [
@@ -101,7 +110,9 @@ class ListeningQuestions(AudioQuestions):
         ]:
             raise VoicerankError("\n".join([said, *failures, "Run it again to generate the missing clips alone."]))
         self.register_audio(folder)
-        return Answer(table=table, headline=said)
+        adopted = [result.system for result in results if result.is_of_unknown_origin]
+        note = f"Nothing records what made the earlier clips of {listed(adopted)}. They count as today's engine's."
+        return Answer(table=table, headline=said, notes=(note,) if adopted else ())
 
 
 def _silently(label: str, done: float) -> None:

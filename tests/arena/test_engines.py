@@ -20,7 +20,7 @@ from voicerank.errors import VoicerankError
 
 KEY = "sk-test-0123456789"
 ENGINES = """
-import io, threading, numpy, soundfile
+import io, os, threading, numpy, soundfile
 
 class Tone:
     def __init__(self, log="", fault=""):
@@ -31,7 +31,7 @@ class Tone:
             log.write(text + "\\n")
         if self.fault == "hangs":
             threading.Event().wait(20)
-        if self.fault == "raises" or self.fault == text:
+        if self.fault == "raises" or text in (self.fault, os.environ.get(self.fault)):
             raise RuntimeError("out of memory")
         file = io.BytesIO()
         soundfile.write(file, 0.1 * numpy.sin(numpy.arange(4000) / 3), 8000, format="WAV")
@@ -204,12 +204,14 @@ def test_length_and_rate_are_limited_across_visitors_and_restarts(study, engines
     assert (tmp_path / "aurora.log").read_text() == "Hi\n" * 3
 
 
-def test_generate_resumes_where_an_engine_failed(study, engines, tmp_path):
+def test_generate_resumes_where_an_engine_failed(study, engines, tmp_path, monkeypatch):
     texts, out = tmp_path / "texts.csv", tmp_path / "clips"
     texts.write_text("id,text,language\n1,one,en\n2,two,en\n3,trois,fr\n")
+    settings = settings_file(tmp_path, engines(aurora="", birch="FAILS_ON") + "languages = ['en']")
+    monkeypatch.setenv("FAILS_ON", "two")
     with pytest.raises(VoicerankError, match="birch: 1 clip missing, as RuntimeError: out of memory"):
-        study.generate(settings_file(tmp_path, engines(aurora="", birch="two") + "languages = ['en']"), texts, out=out)
-    settings = settings_file(tmp_path, engines(aurora="", birch="") + "languages = ['en']")
+        study.generate(settings, texts, out=out)
+    monkeypatch.delenv("FAILS_ON")
     assert study.generate(settings, texts, out=out).table.rows() == [("aurora", 0, 3, 0, 0), ("birch", 1, 1, 1, 0)]
     assert read_clips(out).sentences["3"].language == "French"
     assert stored(study, "select count(*) from speed") == [(5,)]
