@@ -28,9 +28,13 @@ class Rates:
 
 
 def adjusted_rates(board: Board) -> Rates:
-    """The fitted win rate of each system if it met every other of its group equally often."""
+    """The fitted win rate of each system if it met every other of its group equally often.
+
+    Newcomers are no part of that field where it has two others: their doubt would widen every interval.
+    """
     itself = np.eye(len(board.systems), dtype=bool)
-    opponents = same(board.group) & ~itself
+    established = same(board.group) & ~board.newcomer
+    opponents = np.where(established.sum(axis=1, keepdims=True) > 1, established, same(board.group)) & ~itself
     met = opponents / opponents.sum(axis=1, keepdims=True)
     chance = board.fit.win_chance
     rate = (met * chance).sum(axis=1)

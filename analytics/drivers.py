@@ -12,15 +12,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from voicerank.analytics.arrays import Floats
+from voicerank.analytics.arrays import Bools, Floats
 from voicerank.analytics.clusters import Scores
 from voicerank.analytics.patterns import Patterns
 from voicerank.analytics.preference_models import boost, boosted_chance, logistic, shap_values, terms
 from voicerank.analytics.sandwich import USUAL_SHIFT
+from voicerank.analytics.student import joint_level
 from voicerank.analytics.uncertainty import Uncertainty, estimate
 
 if TYPE_CHECKING:
     import xgboost
+
+_FEW_CLIPS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +33,11 @@ class Estimates:
     value: Floats
     margin: Floats
     uncertainty: Uncertainty
+
+    @property
+    def is_clear(self) -> Bools:
+        """Whether each is apart from zero, allowing for the number of axes."""
+        return np.abs(self.value) > self.uncertainty.of_parameters().margin(joint_level(len(self.value))) + 1e-9
 
 
 class Explanation:
@@ -70,6 +78,14 @@ class Explanation:
         varies = (self._mean(1.0 * (answers == 0)) > 0) & (self._mean(1.0 * (answers == 1)) > 0)
         influence = self._weight_steps @ slopes.T + self._of_mix(change - value)
         return self._estimates(np.where(varies, value, np.nan), self._summed(influence))
+
+    @property
+    def twins(self) -> Bools:
+        """Whether two axes are answered alike on all but a few clips. The trees then credit whichever comes first."""
+        coded, clips = np.nan_to_num(self.patterns.answers, nan=-1), self._counts.sum(axis=1)
+        differing = np.tensordot(clips, coded[:, :, None] != coded[:, None, :], 1)
+        twins: Bools = differing < _FEW_CLIPS
+        return twins
 
     def gains(self, system: int) -> Estimates:
         """The system's SHAP value minus its opponent's, in log-odds, averaged over the system's votes."""

@@ -97,6 +97,16 @@ class Board:
         return clearly_above(self.rating, self.uncertainty.p_values(self.rating), same(self.group))
 
     @cached_property
+    def newcomer(self) -> Bools:
+        """The systems with so few votes, beside the others, that their doubt would hide what is known of the rest.
+
+        That is under `min_votes`, or under both ten times that and a tenth of the upper quartile.
+        """
+        fewest = self.settings.min_votes
+        thin: Bools = self.votes < np.clip(np.quantile(self.votes, 0.75) / 10, fewest, 10 * fewest)
+        return thin if (~thin).sum() >= 2 else np.zeros_like(thin)
+
+    @cached_property
     def order(self) -> Ints:
         """The systems as a board lists them: by group, then from the highest rating."""
         order: Ints = np.lexsort((np.array(self.systems), -self.rating.round(9), self.group))

@@ -18,7 +18,7 @@ def clearly_above(value: Floats, p_value: Floats, comparable: Bools | bool = Tru
     A pair whose p-value is NaN stays undecided.
     """
     undecided = comparable & ~np.eye(len(value), dtype=bool)
-    above = np.zeros_like(undecided)
+    above: Bools = np.zeros_like(undecided)
     higher = value[:, None] > value[None, :] + 1e-9
     while (found := undecided & higher & (p_value * _tests(undecided) < ALPHA)).any():
         above = _transitive(above | found)
@@ -44,7 +44,8 @@ def _tests(undecided: Bools) -> Floats:
     linked = undecided | np.eye(len(rivals), dtype=bool)
     in_pack = (_chained(linked) == linked).all(axis=1) & ((rivals[:, None] == rivals) | ~linked).all(axis=1)
     tests = np.where(in_pack, rivals * (rivals + 1) / 2, rivals)
-    return np.maximum(np.minimum(tests[:, None], tests[None, :]), 1)
+    fewer: Floats = np.minimum(tests[:, None], tests[None, :]).clip(1)
+    return fewer
 
 
 def _transitive(above: Bools) -> Bools:

@@ -22,7 +22,7 @@ RARELY_OUT_OF_STEP = 0.01
 _GUESSING = 1 / 3
 """A rater who follows the others less than this, where 1 is usual and 0 is chance, may be guessing."""
 _USUAL_TASTE = 0.35
-_FEWEST_VOTES = 8
+FEWEST_VOTES = 8
 
 
 def habits(votes: Votes, order: Ints, language: Ints | None = None) -> pl.DataFrame:
@@ -135,7 +135,7 @@ class _Panel:
         tastes = self.taste * self.exposure(self.lean * self.information)
         error = np.sqrt(self.total(self.lean**2 * self.noise) + tastes)
         behind = usual - followed > normal_multiplier(1 - 2 * RARELY_OUT_OF_STEP) * error
-        out = behind & (followed < _GUESSING * usual) & (self.votes >= _FEWEST_VOTES)
+        out = behind & (followed < _GUESSING * usual) & (self.votes >= FEWEST_VOTES)
         backwards = followed < -normal_multiplier(0.9) * np.sqrt(self.total((self.lean * (self.score - 0.5)) ** 2))
         return {"backwards": out & backwards, "at_chance": out & ~backwards}
 
@@ -171,7 +171,7 @@ class _Panel:
             "favourite_expected": (scored - surplus) / heard,
             "excess": excess,
         }
-        found = pl.DataFrame(columns).filter((excess > bar) & (scored >= FAVOURED * heard) & (heard >= _FEWEST_VOTES))
+        found = pl.DataFrame(columns).filter((excess > bar) & (scored >= FAVOURED * heard) & (heard >= FEWEST_VOTES))
         return found.sort("excess").unique("rater_code", keep="last").drop("excess")
 
 

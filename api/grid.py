@@ -3,6 +3,7 @@
 from html import escape
 from typing import Any
 
+from voicerank.questions.board_wording import outsiders
 from voicerank.questions.leaderboard import Leaderboard, Standing
 from voicerank.wording import listed
 
@@ -30,12 +31,14 @@ def grid_html(answer: Leaderboard, corner: str) -> str:
 
 
 def _row(standing: Standing, systems: list[str]) -> str:
-    leaders, rows = standing.leaders, standing.detailed.rows_by_key("system", named=True, unique=True)
+    leaders, rows = standing.leaders, {row["system"]: row for row in standing.detailed.iter_rows(named=True)}
     best = f"<b>{escape(listed(leaders, 4))}</b>"
     if standing.board.group.max() > 1:
         best += "<br><small>in the largest group</small>"
     elif len(leaders) > 1:
         best += "<br><small>too close to call</small>"
+    elif waiting := outsiders(standing.board):
+        best += f"<br><small>or {escape(listed(waiting, 2))}, with few votes</small>"
     cells = "".join(_cell(rows.get(name), leaders) for name in systems)
     name = f'<th scope="row" style="{_CELL}text-align:left">{escape(standing.name)}</th>'
     return f'<tr>{name}<td style="{_CELL}min-width:9em">{best}</td>{cells}</tr>'
@@ -45,7 +48,7 @@ def _cell(row: dict[str, Any] | None, leaders: list[str]) -> str:
     if row is None:
         return f'<td style="{_CENTRED}"><span style="{_UNTESTED}">not tested</span></td>'
     first = row["group"] == 1 and row["rank"] == 1
-    look = "" if not first else _LEADS if len(leaders) == 1 else _SHARES
+    look = "" if not first else _LEADS if leaders == [row["system"]] else _SHARES
     mark = "*" if row["status"] == "provisional" else ""
     detail = f"{row['rating']:.0f}" if row["group"] == 1 else f"in group {row['group']}"
     small = f'<small style="opacity:.75;font-weight:400">· {detail}</small>'

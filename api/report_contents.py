@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 
 from voicerank import report_sections as make
 from voicerank.errors import NoData
+from voicerank.questions.parts import TESTS_APART
 from voicerank.questions.shortlist import Shortlist
 from voicerank.questions.shortlist_wording import Limits
 from voicerank.report_sections import Section
-from voicerank.warehouse.slices import Slice
+from voicerank.warehouse.slices import Slice, TestGroup
 from voicerank.wording import spoken
 
 if TYPE_CHECKING:
@@ -48,9 +49,12 @@ def sections_of(study: Study, where: Slice, limits: Limits, grid: str | None) ->
 
 
 def _from_each_arena(study: Study, where: Slice, limits: Limits, grid: str | None) -> Iterator[Section]:
-    """Arenas and kinds of judge are never pooled, so each gets sections of its own."""
+    """Arenas, kinds of judge and tests that disagree are never pooled, so each gets sections of its own."""
     for standing in study.leaderboard(where=where).standings:
-        named = ", ".join(f"{spoken(field)}: {value}" for field, value in standing.labels.items())
+        named = ", ".join(
+            value.spoken if isinstance(value, TestGroup) else f"{spoken(field)}: {value}"
+            for field, value in standing.labels.items()
+        )
         sections = _from_votes(study, where.within(standing.labels), limits, grid)
         # With limits, the report is about the choice, so that comes first.
         for section in sorted(sections, key=lambda s: not (limits.phrases and isinstance(s.answer, Shortlist))):
@@ -58,13 +62,14 @@ def _from_each_arena(study: Study, where: Slice, limits: Limits, grid: str | Non
 
 
 def _from_votes(study: Study, where: Slice, limits: Limits, grid: str | None) -> Iterator[Section]:
-    yield make.board_section(study.leaderboard(where=where))
+    board = study.leaderboard(where=where)
+    yield make.board_section(replace(board, notes=(TESTS_APART, *board.notes)) if where.tests else board)
     if grid or study.has("votes", "language"):
         boards = study.leaderboard(where=where, by=grid or "language")
         if grid or len(boards.standings) > 1:
             yield make.grid_section(boards, grid or "language")
     with suppress(NoData):
-        yield make.axes_section(study.axes(where=where))
+        yield from make.axes_sections(study.axes(where=where))
     with suppress(NoData):
         shortlist = study.shortlist(where=where, **vars(limits))
         if limits.phrases or shortlist.knows("price_per_million") or shortlist.knows("chars_per_second"):

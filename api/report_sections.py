@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +12,7 @@ from voicerank import grid
 from voicerank.analytics.prices import dollars
 from voicerank.answer import Answer
 from voicerank.questions.axes import Axes
+from voicerank.questions.board_wording import RANKS
 from voicerank.questions.leaderboard import Leaderboard
 from voicerank.questions.mos import Mos
 from voicerank.questions.prices import Prices
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 MOST_CHARTED = 30
 """A picture cannot break across pages, so it takes the top of a long board and the table has the rest."""
 _MOST_FIGURES = 4
-_OVERLAP = "Where two bars overlap, the order is not settled."
+_OVERLAP = "Ranks come from the gaps between systems, which can be clear even where two bars overlap."
 Row = Mapping[str, Any]
 
 
@@ -70,8 +71,15 @@ def grid_section(answer: Leaderboard, field: str) -> Section:
     return Section(f"By {spoken(field)}", answer, grid=grid.grid_html(answer, titled(field)), key=key)
 
 
-def axes_section(answer: Axes) -> Section:
-    axes = [axis for profile in answer.profiles for axis in profile.boards]
+def axes_sections(answer: Axes) -> Iterator[Section]:
+    """One, unless tests that agree overall disagree on an axis."""
+    for profile in answer.profiles:
+        own = replace(answer, profiles=(profile,), table=profile.table, headline=profile.headline, rows=profile.rows)
+        yield _axes_section(own)
+
+
+def _axes_section(answer: Axes) -> Section:
+    axes = list(answer.profiles[0].boards)
     margin = pl.max_horizontal(
         pl.col("high") - pl.col("adjusted_win_rate"), pl.col("adjusted_win_rate") - pl.col("low")
     )
@@ -130,11 +138,14 @@ def _scores_section(
         named = "".join(f"{titled(field)}: {value}. " for field, value in board.labels.items())
         figures.append(Figure(top.chart, named + _OVERLAP + _cut_short(board.table)))
         tables.append(
-            board.table.with_columns(board=pl.lit(board.name), format=pl.lit(board.format if score == "mos" else ".1%"))
+            board.table.with_columns(
+                ranks=RANKS, board=pl.lit(board.name), format=pl.lit(board.format if score == "mos" else ".1%")
+            )
         )
 
     columns: dict[str, Callable[[Row], str]] = {"Board": lambda row: row["board"]} if len(tables) > 1 else {}
     columns |= {
+        "Rank": lambda row: row["ranks"],
         "System": _system,
         "Score": lambda row: "" if row[score] is None else format(row[score], row["format"]),
         "95% interval": lambda row: interval_text(row["low"], row["high"], row["format"]),

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from voicerank.analytics import bradley_terry
-from voicerank.analytics.arrays import Floats, sigmoid
+from voicerank.analytics.arrays import Floats, Ints, sigmoid
 from voicerank.analytics.demo.draws import draw_outcomes, draw_pairs, on_five_points
 from voicerank.analytics.ratings import Ratings
 from voicerank.analytics.votes import Votes
@@ -25,13 +25,14 @@ class Design:
     tie_share: float = 0.3
     """The share of ties between equal systems, at most 0.5."""
 
-    def draw(self, generator: np.random.Generator) -> Votes:
+    def draw(self, generator: np.random.Generator, tastes: np.random.Generator | None = None) -> Votes:
+        """`tastes` draws the raters' and sentences' shifts, so that several studies can share them."""
         size = len(self.strengths)
         a, b = draw_pairs(size, self.votes, generator)
         rater = generator.integers(1, self.raters + 1, self.votes)
         sentence = generator.integers(1, self.sentences + 1, self.votes)
-        taste = generator.normal(0, self.rater_sd, (self.raters + 1, size))
-        suits = generator.normal(0, self.sentence_sd, (self.sentences + 1, size))
+        taste = (tastes or generator).normal(0, self.rater_sd, (self.raters + 1, size))
+        suits = (tastes or generator).normal(0, self.sentence_sd, (self.sentences + 1, size))
         strength = np.array(self.strengths)
         lead = strength[a] - strength[b] + taste[rater, a] - taste[rater, b]
         lead += suits[sentence, a] - suits[sentence, b]
@@ -46,6 +47,13 @@ class Design:
         expected = sigmoid((strength[:, None] - strength[None, :])[..., None] + shift) @ weights / weights.sum()
         np.fill_diagonal(expected, 0)
         return bradley_terry.CENTRE + bradley_terry.POINTS_PER_LOG_ODDS * bradley_terry.fit(expected).strength
+
+
+def joined(studies: list[Votes]) -> tuple[Votes, Ints]:
+    """The votes of several studies of the same systems, and the number of each vote's study."""
+    names = ("a", "b", "outcome", "rater", "sentence")
+    votes = Votes(studies[0].systems, *(np.concatenate([getattr(one, name) for one in studies]) for name in names))
+    return votes, np.repeat(np.arange(len(studies)), list(map(len, studies)))
 
 
 @dataclass(frozen=True)

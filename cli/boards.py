@@ -35,6 +35,7 @@ def leaderboard(
     axis: Annotated[str | None, Option(help="Rank on one axis instead of the overall vote.")] = None,
     voices: Annotated[bool, Option(help="Rank each system's voices.")] = False,
     query: Annotated[str | None, Option(metavar="SQL", help="Rank the votes that a query returns.")] = None,
+    pool_tests: Annotated[bool, Option(help="Give one board even for listening tests that disagree.")] = False,
     seed: Seed = 1,
 ) -> "Answer":
     """Rank the systems, with intervals and rank ranges."""
@@ -49,6 +50,7 @@ def leaderboard(
         axis=axis,
         voices=voices,
         query=query,
+        pool_tests=pool_tests,
         seed=seed,
         **filters,
     )

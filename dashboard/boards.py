@@ -4,6 +4,7 @@ import streamlit as st
 
 from voicerank.dashboard import ui
 from voicerank.questions.leaderboard import Leaderboard, Standing
+from voicerank.wording import capitalised
 
 RANK = st.column_config.TextColumn("Rank", help="The best and worst place that the data allows.")
 
@@ -12,9 +13,13 @@ def show_board(answer: Leaderboard) -> None:
     """Its sentence, its chart, and a table for each of its standings."""
     ui.lead(answer)
     ui.chart(answer.chart(), "Each system's rating with its 95% interval")
+    board_tables(answer)
+
+
+def board_tables(answer: Leaderboard) -> None:
     for standing in answer.standings:
         if standing.name:
-            ui.subheading(standing.name)
+            ui.subheading(capitalised(standing.name))
         board_table(standing)
 
 

@@ -89,6 +89,9 @@ class Percent:
 def table(frame: pl.DataFrame, columns: Mapping[str, Any] | None = None, tallest: int = 740, **options: Any) -> Any:
     """`columns` lists those to show, each with a title, a `Percent` or a `st.column_config`; by default all."""
     shown = dict(columns or {name: titled(name) for name in frame.columns})
+    # Any answer may come in parts, when its listening tests disagree.
+    if "test" in frame.columns and "test" not in shown and frame["test"].n_unique() > 1:
+        shown = {"test": "Test"} | shown
     shares = {name: column for name, column in shown.items() if isinstance(column, Percent)}
     shown |= {name: number(share.title, f"%.{share.decimals}f%%", share.help) for name, share in shares.items()}
     plain = [name for name, title in shown.items() if isinstance(title, str) and frame[name].dtype.is_numeric()]

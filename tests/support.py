@@ -28,6 +28,11 @@ def votes_of(*tallies, **columns):
     )
 
 
+def record(a, b, wins, losses, **columns):
+    """A frame of votes that A wins and loses so many times."""
+    return votes_of((a, b, "a", wins), (a, b, "b", losses), **columns)
+
+
 def stored(study, query):
     """The rows of a query on the study's current warehouse, without the console's start-up time."""
     return study._snapshot().query(query).rows()

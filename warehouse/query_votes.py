@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import polars as pl
 
-from voicerank.analytics.votes import Votes, votes_from_frame
 from voicerank.errors import NoData, VoicerankError, unknown
 from voicerank.warehouse import labels
 from voicerank.warehouse.console import Limits, run_query
@@ -22,18 +21,20 @@ _USED = ("system_a", "system_b", "outcome", "rater", "sentence", "test")
 _NAME = "The query's result"
 
 
-def votes_of_query(workspace: Workspace, query: str, by: Sequence[str]) -> Iterator[tuple[dict[str, str], Votes]]:
+def votes_of_query(
+    workspace: Workspace, query: str, by: Sequence[str]
+) -> Iterator[tuple[dict[str, str], pl.DataFrame]]:
     """The votes for each value of the `by` columns, with unlike things kept apart."""
     frame = _as_votes(run_query(workspace, query, Limits()), by := [labels.snake_case(name) for name in by])
     fields = [*by, *(f for f in UNPOOLED if f not in by and f in frame.columns and frame[f].n_unique() > 1)]
     if not fields:
-        yield {}, votes_from_frame(frame)
+        yield {}, frame
         return
     parts = frame.with_columns(pl.col(fields).cast(pl.String).fill_null(MISSING)).partition_by(fields, as_dict=True)
     if len(parts) > MOST_PARTS:
         raise VoicerankError(f"{' and '.join(fields)} has over {MOST_PARTS:,} values: too many to answer for.")
     for values in sorted(parts):
-        yield dict(zip(fields, values, strict=True)), votes_from_frame(parts[values])
+        yield dict(zip(fields, values, strict=True)), parts[values]
 
 
 def looks_like_votes(result: pl.DataFrame) -> bool:

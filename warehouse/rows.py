@@ -34,7 +34,7 @@ class Rows:
     @property
     def sql(self) -> str:
         """The same rows, from the public view."""
-        conditions = self.slice.conditions(identifier, KINDS[self.kind].time)
+        conditions = self._selected.conditions(identifier, KINDS[self.kind].time)
         return f"select *\nfrom {self.kind}" + ("\nwhere " + "\n  and ".join(conditions) if conditions else "")
 
     @property
@@ -89,7 +89,7 @@ class Rows:
         held = [field for field in UNPOOLED if field in self.fields]
         return [field for field in held if len(self.snapshot.values(self.kind, field)) > 1]
 
-    def parts(self, by: Sequence[str] = ()) -> list[tuple[dict[str, str], "Rows"]]:
+    def parts(self, by: Sequence[str] = ()) -> list["Part"]:
         """The rows for each value of the `by` fields and of any unpooled field that varies among them."""
         fields = list(dict.fromkeys([*by, *self.unpooled()]))
         if not fields:
@@ -105,6 +105,11 @@ class Rows:
             parts.append((part, self.within(part)))
         return parts
 
+    @property
+    def _selected(self) -> Slice:
+        tests = self.slice.tests
+        return self.slice.narrowed("test", *tests.names) if tests and self.kind == "votes" else self.slice
+
     def _column(self, name: str) -> str:
         columns = self.snapshot.catalog.columns(self.kind)
         return columns[name].sql if name in columns else f"t.{identifier(name)}"
@@ -112,5 +117,9 @@ class Rows:
     def _source(self, uses: Iterable[str], counted: bool = True) -> str:
         tables = self.snapshot.catalog.source(self.kind, [*uses, *dict(self.slice.where)])
         conditions = [f"t.reason is {'' if counted else 'not '}null"]
-        conditions += self.slice.conditions(self._column, KINDS[self.kind].time)
+        conditions += self._selected.conditions(self._column, KINDS[self.kind].time)
         return f"from {tables} where {' and '.join(conditions)}"
+
+
+Part = tuple[dict[str, str], Rows]
+"""Some of an answer's rows, with the labels that set them apart."""

@@ -1,7 +1,7 @@
 """The filters of a question: one immutable value behind the SQL, the cache key, the URL and the caption."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from datetime import UTC, date, datetime, timedelta
 
 from voicerank.errors import VoicerankError
@@ -14,6 +14,22 @@ Where = Mapping[str, object]
 Moment = date | str | None
 
 
+class TestGroup(str):
+    """The label of some listening tests whose votes are answered together. It need not show their `names`."""
+
+    names: tuple[str, ...]
+
+    @classmethod
+    def of(cls, label: str, names: Iterable[str]) -> "TestGroup":
+        group = cls(label)
+        group.names = tuple(names)
+        return group
+
+    @property
+    def spoken(self) -> str:
+        return f"{'test' if len(self.names) == 1 else 'tests'} {self}"
+
+
 @dataclass(frozen=True)
 class Slice:
     """Values of one field are ORed and fields are ANDed. A day given as `until` is included whole."""
@@ -21,11 +37,19 @@ class Slice:
     where: tuple[tuple[str, tuple[str, ...]], ...] = ()
     since: date | None = None
     until: date | None = None
+    _: KW_ONLY
+    tests: TestGroup | None = None
+    """Narrows votes further, and takes the place of a filter on `test` in words."""
+
+    @property
+    def labels(self) -> dict[str, tuple[str, ...]]:
+        """The filters on fields, as a reader is told them."""
+        return dict(self.where) | ({"test": (self.tests,)} if self.tests else {})
 
     @classmethod
     def of(cls, where: "Where | Slice | None" = None, since: Moment = None, until: Moment = None) -> "Slice":
         if isinstance(where, Slice):
-            return cls.of(dict(where.where), since or where.since, until or where.until)
+            return replace(cls.of(dict(where.where), since or where.since, until or where.until), tests=where.tests)
         if not isinstance(where or {}, Mapping):
             raise VoicerankError(f'`where` takes a mapping such as {{"language": "Tamil"}}, not {where!r}.')
         chosen = tuple((field, _as_texts(field, values)) for field, values in (where or {}).items())
@@ -33,11 +57,15 @@ class Slice:
 
     def narrowed(self, field: str, *values: str) -> "Slice":
         """With `field` set to these values, in place of any that it had."""
-        return replace(self, where=tuple((dict(self.where) | {field: values}).items()))
+        where = tuple((dict(self.where) | {field: values}).items())
+        return replace(self, where=where, tests=None if field == "test" else self.tests)
 
     def within(self, labels: Mapping[str, str]) -> "Slice":
-        """Narrowed to one value of each of these fields."""
-        return replace(self, where=tuple((dict(self.where) | {field: (one,) for field, one in labels.items()}).items()))
+        """Narrowed to one value of each of these fields, or to a group of tests."""
+        chosen = self
+        for field, one in labels.items():
+            chosen = replace(chosen, tests=one) if isinstance(one, TestGroup) else chosen.narrowed(field, one)
+        return chosen
 
     def without(self, field: str) -> "Slice":
         return replace(self, where=tuple(pair for pair in self.where if pair[0] != field))
@@ -59,7 +87,7 @@ class Slice:
         return conditions
 
     def __str__(self) -> str:
-        parts = [f"{field.replace('_', ' ')}: {' or '.join(values)}" for field, values in self.where]
+        parts = [f"{field.replace('_', ' ')}: {' or '.join(values)}" for field, values in self.labels.items()]
         parts += [f"{word} {day}" for word, day in (("since", self.since), ("until", self.until)) if day]
         return "; ".join(parts)
 

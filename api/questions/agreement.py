@@ -11,9 +11,10 @@ from voicerank.analytics.two_sets import Contrast, contrast
 from voicerank.answer import Answer, stacked
 from voicerank.errors import NoData, VoicerankError
 from voicerank.questions import board_wording
-from voicerank.questions.base import By, Filters, Part, StudyBase, nothing_in
+from voicerank.questions.base import By, Filters, StudyBase, nothing_in
 from voicerank.questions.parts import joint_headline, joint_notes, opened
-from voicerank.warehouse.rows import Rows
+from voicerank.questions.pooling import like_tests
+from voicerank.warehouse.rows import Part, Rows
 from voicerank.warehouse.selecting import stored_field
 from voicerank.warehouse.slices import MISSING, Slice, Where
 from voicerank.wording import counted, listed
@@ -60,7 +61,8 @@ class AgreementQuestions(StudyBase):
         if own[0] == own[1]:
             raise VoicerankError("The two sets are the same. Give --first and --second different filters.")
         sides = [self._parts(_within(rows, chosen), by) for chosen in own]
-        parts = tuple((labels, found) for labels, *pair in _matched(*sides) if (found := _contrast(*pair)))
+        matched = [each for labels, *pair in _matched(*sides) for each in like_tests(labels, pair, self._shows("test"))]
+        parts = tuple((labels, found) for labels, pair in matched if (found := _contrast(*pair)))
         if not parts:
             raise NoData("The two sets of votes have no two connected systems in common, so they cannot be compared.")
         sets = str(own[0]), str(own[1])
@@ -128,14 +130,21 @@ def _table(found: Contrast) -> pl.DataFrame:
 
 
 def _headline(found: Contrast) -> str:
-    if found.same_order == 1:
+    if found.spearman is None:
+        order = "one of the sets rates all the systems level"
+    elif found.same_order == 1:
         order = "the two sets put the systems in the same order"
     else:
-        rho = "" if found.spearman is None else f" (Spearman's ρ {found.spearman:.2f})"
+        rho = f" (Spearman's ρ {found.spearman:.2f})"
         order = f"the two sets order {min(found.same_order, 0.99):.0%} of the pairs of systems alike{rho}"
     differing = found.table.filter("differs").sort(pl.col("difference").abs(), descending=True)["system"]
     if differing.is_empty():
-        return f"{order}, and rate none differently beyond chance."
+        ranked = found.table.filter(status="ranked")
+        reach = (
+            (ranked if ranked.height else found.table).select(pl.max_horizontal(-pl.col("low"), "high").max()).item()
+        )
+        one = "a ranked system's" if 0 < ranked.height < found.table.height else "one"
+        return f"{order}. No rating differs beyond chance, though {one} could by up to {reach:,.0f} points."
     return f"{order}. They clearly differ on {listed(differing)}."
 
 

@@ -44,6 +44,10 @@ class Profile:
     def table(self) -> pl.DataFrame:
         return _by_system(pl.concat(_axis_table(axis, board) for axis, board in self.boards.items()))
 
+    @property
+    def headline(self) -> str:
+        return _headline(self)
+
     def rates(self, rate: str) -> pl.DataFrame:
         """The columns `system axis rate low high` for one of `RATES`."""
         require_choice("rate", rate, RATES)
@@ -75,8 +79,10 @@ class Axes(Answer):
 
     @cached_property
     def systems(self) -> list[str]:
-        """Every system, by its mean adjusted win rate."""
-        return _by_system(pl.concat(p.table for p in self.profiles))["system"].unique(maintain_order=True).to_list()
+        """Every system, by its mean adjusted win rate, with those that are provisional on every axis last."""
+        table = _by_system(pl.concat(profile.table for profile in self.profiles))
+        table = table.sort((pl.col("status") == "provisional").all().over("system"), maintain_order=True)
+        return table["system"].unique(maintain_order=True).to_list()
 
     def rates(self, rate: str = "adjusted") -> pl.DataFrame:
         """The "adjusted", "raw" or "good" rate with its own interval: `system axis rate low high`."""
@@ -112,14 +118,14 @@ class AxisQuestions(StudyBase):
         rows, axes = self._rows("votes", **filters), self._judged_axes()
         profiles = tuple(
             Profile(labels, part, boards)
-            for labels, part in self._parts(rows, by)
+            for labels, part in self._vote_parts(rows, by, ["outcome", *axes])
             if (boards := {axis: rank(votes) for axis in axes if len(votes := part.votes(axis))})
         )
         if not profiles:
             raise no_axes_in(rows)
         return Axes(
             table=stacked((profile.labels, profile.table) for profile in profiles),
-            headline=joint_headline([_headline(profile) for profile in profiles]),
+            headline=joint_headline([profile.headline for profile in profiles]),
             notes=(_MEANING, *joint_notes([(profile.labels, _notes(profile)) for profile in profiles])),
             rows=rows,
             profiles=profiles,
@@ -170,12 +176,16 @@ def _headline(profile: Profile) -> str:
         return all_of_them if len(axes) == len(profile.boards) > 1 else listed(axes, most=6)
 
     setting = setting_of(profile.rows)
+    unconnected = led.pop(board_wording.UNCONNECTED, [])
     clauses = [f"{who} leads on {places(axes, 'every axis')}" for who, axes in led.items()]
     if undecided:
         clauses.append(
             f"{'no' if clauses or setting else 'No'} system clearly leads on {places(undecided, 'any axis')}"
         )
-    return f"{setting}{'; '.join(clauses)}."
+    if unconnected:
+        opening = "the" if clauses or setting else "The"
+        clauses.append(f"{opening} votes do not connect all the systems on {places(unconnected, 'any axis')}")
+    return f"{setting}{'; '.join(clauses)}.{board_wording.reservation(profile.boards.values())}"
 
 
 def _notes(profile: Profile) -> tuple[str, ...]:

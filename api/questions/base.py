@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Self, TypedDict, Unpack
 
 from voicerank.errors import Damaged, NoData, VoicerankError, require_choice, unknown
+from voicerank.questions.pooling import tests_apart
 from voicerank.warehouse import labels
 from voicerank.warehouse.folding import fresh_snapshot
 from voicerank.warehouse.kinds import KINDS
 from voicerank.warehouse.kinds.fields import UNPOOLED
-from voicerank.warehouse.rows import Rows
+from voicerank.warehouse.rows import Part, Rows
 from voicerank.warehouse.selecting import divides_rows, filter_fields, select_rows, stored_field
 from voicerank.warehouse.slices import Moment, Slice, Where
 from voicerank.warehouse.snapshot import Snapshot
@@ -20,7 +21,6 @@ from voicerank.warehouse.workspace import Workspace, default_folder
 PUBLIC_FIELDS = ("language", "domain", "accent", "input_type", "arena")
 
 By = str | Sequence[str] | None
-Part = tuple[dict[str, str], Rows]
 
 
 class Filters(TypedDict, total=False):
@@ -119,6 +119,13 @@ class StudyBase:
         if not parts:
             raise nothing_in(rows)
         return parts
+
+    def _vote_parts(self, rows: Rows, by: By = None, outcomes: Sequence[str] = ("outcome",)) -> list[Part]:
+        """The same for votes, with tests that disagree on these outcomes kept apart too."""
+        return tests_apart(self._parts(rows, by), outcomes, self._shows("test"))
+
+    def _shows(self, field: str) -> bool:
+        return self._visible is None or field in self._visible
 
     def _system(self, name: str) -> str:
         """The system that a name or an alias spells."""

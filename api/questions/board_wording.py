@@ -1,6 +1,6 @@
 """What a board says in words. No sentence claims more than the rank ranges do."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 import polars as pl
@@ -10,13 +10,15 @@ from voicerank.analytics.graph import same
 from voicerank.analytics.leaderboard import DEFAULT_RESAMPLES, INTERVALS, Board
 from voicerank.analytics.uncertainty import Uncertainty
 from voicerank.analytics.weights import PAIR_FLOOR
-from voicerank.warehouse.slices import MISSING
+from voicerank.warehouse.slices import MISSING, TestGroup
 from voicerank.wording import capitalised, counted, listed, spoken
 
 RANKS = pl.concat_str(
     "rank", pl.when(pl.col("rank_worst") != pl.col("rank")).then("rank_worst"), separator="–", ignore_nulls=True
 )
 """A board's rank ranges as text, such as "2–3"."""
+UNCONNECTED = ""
+"""In place of a leader, where no chain of votes connects all the systems."""
 _MOST_NAMED = 5
 _OF_METHOD = {
     "davidson": "Fitted with Davidson's model of ties. A gap gives the odds among votes that are not ties, so it is "
@@ -30,14 +32,30 @@ _OF_METHOD = {
 
 
 def leaders(board: Board) -> list[str]:
-    """The systems of the largest group that none is clearly above."""
-    return _names(board, (board.group == 1) & ~board.clearly_above.any(axis=0))
+    """The systems of the largest group that may be first. Newcomers that only may be are left to `outsiders`."""
+    return _names(board, _unbeaten(board, _contenders(board)))
+
+
+def outsiders(board: Board) -> list[str]:
+    """The newcomers that `leaders` leaves out although they may be first."""
+    return _names(board, _unbeaten(board, board.group == 1) & ~_contenders(board))
 
 
 def sole_leader(board: Board) -> str | None:
-    """None where first place is too close to call, or the votes form several groups."""
+    """None where first place is too close to call, and `UNCONNECTED` where the votes form several groups."""
+    if (board.group[~board.newcomer] > 1).any():
+        return UNCONNECTED
     first = leaders(board)
-    return first[0] if len(first) == 1 and board.group.max() == 1 else None
+    return first[0] if len(first) == 1 else None
+
+
+def reservation(boards: Iterable[Board]) -> str:
+    """What follows a sentence on who leads these boards, if it passes over newcomers."""
+    apart = (
+        _names(board, board.newcomer & (board.group > 1)) + outsiders(board) for board in boards if sole_leader(board)
+    )
+    passed_over = dict.fromkeys(name for names in apart for name in names)
+    return f" Where votes are few, {listed(passed_over)} could still be first." if passed_over else ""
 
 
 def provisional_among(first: Sequence[str], provisional: Collection[str]) -> str:
@@ -50,17 +68,22 @@ def provisional_among(first: Sequence[str], provisional: Collection[str]) -> str
 def headline(board: Board, setting: str = "") -> str:
     """`setting` opens the sentence, as in "In Tamil, "."""
     first = leaders(board)
-    rest = (board.group == 1) & ~np.isin(board.systems, first)
-    runners_up = _names(board, rest & ~board.clearly_above[rest].any(axis=0))
+    waiting = outsiders(board)
+    rest = (_contenders(board) if waiting else board.group == 1) & ~np.isin(board.systems, first)
+    runners_up, leads = (
+        _names(board, _unbeaten(board, rest)),
+        "leads the systems with enough votes" if waiting else "leads",
+    )
     if len(first) > _MOST_NAMED:
         said = f"{first[0]} rates highest, but first place is too close to call among {len(first):,} systems."
     elif len(first) > 1:
         said = f"{listed(first)} are too close to call{' for first place' if rest.any() else ''}."
     elif len(runners_up) > 1:
-        said = f"{first[0]} leads; {listed(runners_up)} are too close to call for second."
+        said = f"{first[0]} {leads}; {listed(runners_up)} are too close to call for second."
     else:
-        said = f"{first[0]} leads, ahead of {runners_up[0]}."
+        said = f"{first[0]} {leads}, ahead of {runners_up[0]}."
     said += provisional_among(first, _names(board, board.provisional))
+    said += f" With few votes, {listed(waiting)} could still be first." if waiting else ""
     if (groups := int(board.group.max())) > 1:
         opening = f"{setting}the" if setting else "The"
         return f"{opening} votes form {groups} groups that cannot be compared. In the largest, {said}"
@@ -69,14 +92,7 @@ def headline(board: Board, setting: str = "") -> str:
 
 def setting_of(where: Mapping[str, tuple[str, ...]]) -> str:
     """The opening of a sentence about a slice: "In Tamil, " or "For domain News, "."""
-    phrases = [
-        f"with no {spoken(field)}"
-        if values == (MISSING,)
-        else f"in {listed(values)}"
-        if field == "language"
-        else f"for {spoken(field)} {listed(values)}"
-        for field, values in sorted(where.items(), key=lambda pair: pair[0] != "language")
-    ]
+    phrases = [_phrase(*pair) for pair in sorted(where.items(), key=lambda pair: pair[0] != "language")]
     opening = ", ".join(phrases)
     return f"{capitalised(opening)}, " if opening else ""
 
@@ -128,6 +144,27 @@ def notes(board: Board) -> list[str]:
             "and ratings do not compare across groups."
         )
     return said
+
+
+def _contenders(board: Board) -> Bools:
+    """The largest group without its newcomers, unless one of them is shown to be above a leader of the rest."""
+    main: Bools = board.group == 1
+    established = main & ~board.newcomer
+    is_enough = established.sum() > 1 and not board.clearly_above[:, _unbeaten(board, established)].any()
+    return established if is_enough else main
+
+
+def _unbeaten(board: Board, among: Bools) -> Bools:
+    unbeaten: Bools = among & ~board.clearly_above[among].any(axis=0)
+    return unbeaten
+
+
+def _phrase(field: str, values: tuple[str, ...]) -> str:
+    if values == (MISSING,):
+        return f"with no {spoken(field)}"
+    if isinstance(values[0], TestGroup):
+        return f"in {values[0].spoken}"
+    return f"in {listed(values)}" if field == "language" else f"for {spoken(field)} {listed(values)}"
 
 
 def _names(board: Board, chosen: Bools) -> list[str]:

@@ -93,7 +93,7 @@ class Model:
         if ((votes.a == index) | (votes.b == index)).sum() < FEWEST_VOTES:
             return None
         found = self.explanation.gains(index)
-        ends = {"low": found.value - found.margin, "high": found.value + found.margin}
+        ends = {"low": found.value - found.margin, "high": found.value + found.margin, "clear": found.is_clear}
         return pl.DataFrame({"axis": self.patterns.axes, "gain": found.value, **ends}).sort("gain", descending=True)
 
     @cached_property

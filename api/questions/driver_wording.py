@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
+from voicerank.analytics.ranks import clearly_above
 from voicerank.questions import board_wording
 from voicerank.questions.driver_model import Model
 from voicerank.questions.parts import by_leader, name_of, noun_of, opened, setting_of
@@ -20,13 +21,20 @@ ACCURACY = (
     "Accuracy is the share of clips, two to a vote, for which the model rightly says whether they were liked. "
     "The baseline always gives the commoner answer of the training votes. On decisive votes, chance is 50%."
 )
-GAINS = "A gain is the system's SHAP value minus that of the opponents it met, in log-odds, averaged over its votes."
+GAINS = (
+    "A gain is the system's SHAP value minus that of the opponents it met, in log-odds, averaged over its votes. "
+    "It is clear when it is beyond chance after allowing for the number of axes."
+)
 _THIN_BELOW = 300
+_FEWEST_TO_TELL = 60
+"""With fewer votes the intervals are too narrow, and name an axis by chance in over 5% of studies."""
 
 
 def headline(models: Sequence[Model]) -> str:
     if len(models) == 1:
         first = _strongest(models[0])
+        if (votes := len(models[0].patterns.votes)) < _FEWEST_TO_TELL:
+            return opened(models[0].rows, f"{votes} votes are too few to tell which axes go with being preferred.")
         if not first:
             return opened(models[0].rows, "no axis clearly goes with being preferred.")
         verb = "goes" if len(first) == 1 else "go"
@@ -39,9 +47,9 @@ def headline(models: Sequence[Model]) -> str:
     def places(names: list[str], all_of_them: str) -> str:
         return f"{all_of_them} {noun}" if len(names) == len(models) else listed(names, 3)
 
-    clauses = [f"{axis} matters most in {places(names, 'every')}" for axis, names in led.items()]
+    clauses = [f"{axis} goes most with being preferred in {places(names, 'every')}" for axis, names in led.items()]
     if undecided:
-        clauses.append(f"no one axis clearly matters most in {places(undecided, 'any')}")
+        clauses.append(f"no one axis clearly stands out in {places(undecided, 'any')}")
     return f"{capitalised('; '.join(clauses))}."
 
 
@@ -60,15 +68,15 @@ def accuracy(model: Model) -> str:
 
 
 def gains(model: Model, system: str, table: pl.DataFrame) -> str:
-    won = [spoken(axis) for axis in table.filter(pl.col("low") > 0)["axis"]]
-    lost = [spoken(axis) for axis in table.filter(pl.col("high") < 0)["axis"].reverse()]
+    won = [spoken(axis) for axis in table.filter("clear", pl.col("gain") > 0)["axis"]]
+    lost = [spoken(axis) for axis in table.filter("clear", pl.col("gain") < 0)["axis"].reverse()]
     clauses = [
         f"{verb} on {listed(axes, 6)}" if len(axes) <= 2 else f"{verb} most on {listed(axes[:2])}"
         for verb, axes in (("gains", won), ("loses", lost))
         if axes
     ]
     if won and not lost:
-        clauses.append("clearly loses on no axis")
+        clauses.append("shows no clear loss")
     said = ", and ".join(clauses) or "neither clearly gains nor loses on any axis"
     return f"{setting_of(model.rows)}{system} {said}."
 
@@ -89,7 +97,12 @@ def notes(model: Model) -> list[str]:
 
 
 def _strongest(model: Model) -> list[str]:
-    """The axes that clearly matter and that none is clearly above."""
-    table = model.importance
-    first = table.filter(pl.col("high") >= pl.col("low").max(), pl.col("low").max() > 0)
-    return [spoken(axis) for axis in first["axis"]]
+    """The axes that none is clearly above, if any of them clearly has an effect: a mean size is never zero."""
+    size, effect = model.explanation.importance, model.explanation.effect
+    first = clearly_above(size.value, size.uncertainty.p_values(size.value)).sum(axis=0) == 0
+    if not (first & effect.is_clear).any() or len(model.patterns.votes) < _FEWEST_TO_TELL:
+        return []
+    first |= model.explanation.twins[first].any(axis=0)
+    names = np.array([spoken(axis) for axis in model.patterns.axes], dtype=object)
+    names[effect.is_clear & (effect.value < 0)] += " (in reverse)"
+    return [names[axis] for axis in np.argsort(-size.value, kind="stable") if first[axis]]

@@ -110,7 +110,7 @@ class DriverQuestions(AxisQuestions):
             raise VoicerankError("--holdout takes values of one field, such as language=Tamil and language=Urdu.")
         field, values = held[0] if held else ("language", ())
         models, skipped = [], []
-        for labels, part in self._parts(rows, by):
+        for labels, part in self._vote_parts(rows, by):
             votes, verdicts = judgements.verdicts(part, axes)
             used = usable(votes, verdicts)
             if used.sum() < FEWEST_VOTES:

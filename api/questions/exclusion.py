@@ -12,14 +12,14 @@ from voicerank.analytics.leaderboard import Board, rank
 from voicerank.analytics.robustness import Shift, placed, shift
 from voicerank.answer import Answer, stacked
 from voicerank.questions.base import By, Filters, StudyBase
-from voicerank.questions.parts import joint_headline, opened
+from voicerank.questions.parts import joint_headline, opened, pooling_notes
 from voicerank.warehouse import exclusions
 from voicerank.warehouse.slices import MISSING
 from voicerank.wording import counted, listed
 
 Rater = str | tuple[str, str | None]
 """An id, or an id and its test."""
-_NO_BOARD = "There are no votes here, so no leaderboard changes."
+_NO_BOARD = "They have no votes here, so no leaderboard changes."
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -45,17 +45,19 @@ class ExclusionQuestions(StudyBase):
             return Answer(table=pl.DataFrame(), headline=_NO_BOARD)
         rows = self._rows("votes", **filters)
         tables, headlines = [], []
-        for labels, part in self._parts(rows, by):
-            if not len(votes := part.votes()):
+        for labels, part in self._vote_parts(rows, by):
+            votes = part.votes()
+            # A board on which they cast no vote has nothing to show, unless it is the only one.
+            if (kept := ~np.isin(votes.rater, codes)).all() and (labels or not len(votes)):
                 continue
-            kept = ~np.isin(votes.rater, codes)
             before, after = rank(votes), rank(votes.take(kept)) if kept.any() else None
             effect = describe(shift(before, after)) if after else "no vote is left"
             tables.append((labels, _side_by_side(before, after)))
             headlines.append(opened(part, f"without {counted(int((~kept).sum()), 'vote')}, {effect}."))
         if not tables:
             return Answer(table=pl.DataFrame(), headline=_NO_BOARD)
-        return Answer(table=stacked(tables), headline=joint_headline(headlines), rows=rows)
+        notes = pooling_notes(labels for labels, _ in tables)
+        return Answer(table=stacked(tables), headline=joint_headline(headlines), notes=notes, rows=rows)
 
     def exclude_raters(self, raters: str | Sequence[Rater], *, test: str | None = None, note: str = "") -> None:
         """Leave these raters' answers out of every result, until `restore_raters`. The act is recorded."""
@@ -97,6 +99,8 @@ def describe(found: Shift) -> str:
         said = close_swaps(found.swapped)
     else:
         said = "the order stays the same"
+    if found.unsettled:
+        said += f", and {counted(found.unsettled, 'gap')} {'is' if found.unsettled == 1 else 'are'} no longer clear"
     if found.lost:
         said = f"no vote is left for {listed(found.lost)}; among the rest, {said}"
     return said if found.largest_change is None else f"{said}; the largest move is {found.largest_change:.1f} points"

@@ -40,13 +40,13 @@ class FirstPlayedQuestions(StudyBase):
         rows = self._rows("votes", **filters)
         found = [
             (labels, part, advantage)
-            for labels, part in self._parts(rows, by)
-            if (advantage := first_played_advantage(part.votes(), vote_fields.first_played(part)))
+            for labels, part in self._vote_parts(rows, by)
+            if (advantage := first_played_advantage(part.votes(), vote_fields.heard_first(part)))
         ]
         if not found:
             raise NoData(
                 "The effect of playing first cannot be measured here: it needs votes that say which side was "
-                "played first, with the same systems heard in both orders."
+                "played first, with the same systems heard in both orders. A file that lists the winner first does not."
             )
         columns = {"advantage": "points", **{name: name for name in ("low", "high", "preference", "votes")}}
         return FirstPlayed(

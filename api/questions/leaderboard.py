@@ -17,7 +17,8 @@ from voicerank.answer import Answer, stacked
 from voicerank.errors import VoicerankError, unknown
 from voicerank.questions import board_wording
 from voicerank.questions.base import By, Filters, StudyBase, fields_of, nothing_in
-from voicerank.questions.parts import joint_notes, leaders_by_part, name_of
+from voicerank.questions.parts import joint_notes, leaders_by_part, name_of, pooling_notes
+from voicerank.questions.pooling import votes_of_frames
 from voicerank.questions.vote_fields import language_codes
 from voicerank.warehouse import labels
 from voicerank.warehouse.rows import Rows
@@ -90,6 +91,7 @@ class LeaderboardQuestions(StudyBase):
         axis: str | None = None,
         voices: bool = False,
         query: str | None = None,
+        pool_tests: bool = False,
         seed: int = DEFAULT_SEED,
         **filters: Unpack[Filters],
     ) -> Leaderboard:
@@ -100,7 +102,8 @@ class LeaderboardQuestions(StudyBase):
         `voices` ranks each system's voices, and `query` ranks the votes that a SQL query returns.
 
         `model` may also be "davidson", which models ties, or "thurstone". `weights` may be "pair" or "language",
-        to give each pair of systems or each language the same say.
+        to give each pair of systems or each language the same say. Listening tests that disagree beyond chance get
+        boards of their own, unless `pool_tests` is set.
         """
         settings = Settings(interval, resamples, min_votes, seed, model, weights)
         if weights == "language" and (voices or query is not None):
@@ -109,13 +112,14 @@ class LeaderboardQuestions(StudyBase):
             if any(filters.values()) or axis or voices:
                 raise VoicerankError("A query chooses its own votes: put the filters and the axis in its SQL.")
             rows, where = None, {}
-            boards = [(named, rank(votes, settings)) for named, votes in self._votes_of_query(query, by)]
+            boards = [(named, rank(votes, settings)) for named, votes in self._votes_of_query(query, by, pool_tests)]
         else:
             rows, outcome = self._rows("votes", **filters), self._outcome_field(axis)
-            where = dict(rows.slice.where)
+            where = rows.slice.labels
             if weights == "language" and "language" not in rows.fields:
                 raise VoicerankError("--weights language does not apply: these votes name no language.")
-            found = ((named, _board(part, outcome, voices, settings)) for named, part in self._parts(rows, by))
+            parts = self._parts(rows, by) if pool_tests else self._vote_parts(rows, by, [outcome])
+            found = ((named, _board(part, outcome, voices, settings)) for named, part in parts)
             boards = [(named, board) for named, board in found if board is not None]
         if rows is not None and not boards:
             raise nothing_in(rows)
@@ -147,11 +151,11 @@ class LeaderboardQuestions(StudyBase):
             raise VoicerankError(f"{found} has no votes in this slice, so it cannot be the anchor.")
         return found
 
-    def _votes_of_query(self, query: str, by: By) -> Iterator[tuple[dict[str, str], Votes]]:
+    def _votes_of_query(self, query: str, by: By, pool_tests: bool) -> Iterator[tuple[dict[str, str], Votes]]:
         from voicerank.warehouse.query_votes import votes_of_query
 
         self._require_owner()
-        return votes_of_query(self._workspace, query, fields_of(by))
+        return votes_of_frames(votes_of_query(self._workspace, query, fields_of(by)), pool_tests)
 
 
 def _board(rows: Rows, outcome: str, voices: bool, settings: Settings) -> Board | None:
@@ -174,4 +178,7 @@ def _standing(named: dict[str, str], board: Board, anchor: str | None, where: di
 def _headline(standings: Sequence[Standing]) -> str:
     if len(standings) == 1:
         return standings[0].headline
-    return leaders_by_part([(each.labels, board_wording.sole_leader(each.board)) for each in standings], "leads")
+    if len(standings) == 2 and pooling_notes(each.labels for each in standings):
+        return " ".join(each.headline for each in standings)
+    leaders = [(each.labels, board_wording.sole_leader(each.board)) for each in standings]
+    return leaders_by_part(leaders, "leads") + board_wording.reservation(each.board for each in standings)

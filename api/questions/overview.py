@@ -71,10 +71,9 @@ class OverviewQuestions(StudyBase):
             raise nothing_in(rows)
         systems = pl.concat([table["system"], table["opponent"]]).n_unique()
         meetings = table.group_by("system", "opponent").agg(pl.col("votes").sum())["votes"]
-        span = " to ".join(dict.fromkeys(f"{votes:,}" for votes in (min(meetings), max(meetings))))
-        headline = (
-            f"{len(meetings):,} of {counted(systems * (systems - 1) // 2, 'possible pair')} met, in {span} votes each."
-        )
+        fewest, most = min(meetings), max(meetings)
+        span = (f"{fewest:,} to " if fewest < most else "") + counted(most, "vote")
+        headline = f"{len(meetings):,} of {counted(systems * (systems - 1) // 2, 'possible pair')} met, in {span} each."
         return Pairs(table=table, headline=headline, rows=rows)
 
     def demographics(self, **filters: Unpack[Filters]) -> Demographics:

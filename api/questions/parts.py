@@ -5,18 +5,23 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from voicerank.questions import board_wording
 from voicerank.warehouse.rows import Rows
+from voicerank.warehouse.slices import TestGroup
 from voicerank.wording import capitalised, counted, listed, spoken
 
+TESTS_APART = "The listening tests disagree beyond chance, so only those that agree are pooled."
 _MOST_SAID = 3
 
 
 def name_of(labels: Mapping[str, str]) -> str:
-    return ", ".join(labels.values())
+    name, tests = ", ".join(without_tests(labels).values()), labels.get("test")
+    if not isinstance(tests, TestGroup):
+        return name
+    return f"{name} ({tests.spoken})" if name else tests.spoken
 
 
 def setting_of(rows: Rows) -> str:
     """The opening of a sentence about these rows, such as "In Tamil, "."""
-    return board_wording.setting_of(dict(rows.slice.where))
+    return board_wording.setting_of(rows.slice.labels)
 
 
 def opened(rows: Rows, sentence: str) -> str:
@@ -43,16 +48,19 @@ def leaders_by_part(parts: Sequence[tuple[Mapping[str, str], str | None]], verb:
             return f"every {noun}"
         return listed(names) if len(names) <= 3 else f"{len(names)} of {counted(len(parts), noun)}"
 
+    unconnected = led.pop(board_wording.UNCONNECTED, [])
     clauses = [f"{who} {verb} in {places(names)}" for who, names in led.items()]
     clauses = clauses[:4] + (["others lead elsewhere"] if clauses[4:] else [])
     if undecided:
         clauses.append(f"{'first' if clauses else 'First'} place is too close to call in {places(undecided)}")
+    if unconnected:
+        clauses.append(f"{'the' if clauses else 'The'} votes do not connect all the systems in {places(unconnected)}")
     return "; ".join(clauses) + "."
 
 
 def noun_of(labels: Mapping[str, str], otherwise: str) -> str:
     """What the parts are: languages, say, unless several fields tell them apart."""
-    return spoken(next(iter(labels))) if len(labels) == 1 else otherwise
+    return spoken(next(iter(labels))) if len(labels) == 1 and not pooling_notes([labels]) else otherwise
 
 
 def joint_headline(headlines: Sequence[str]) -> str:
@@ -64,7 +72,18 @@ def joint_headline(headlines: Sequence[str]) -> str:
 def joint_notes(parts: Sequence[tuple[Mapping[str, str], Sequence[str]]]) -> tuple[str, ...]:
     """A note that holds for all the parts is said once; any other names its parts."""
     counts = Counter(note for _, notes in parts for note in dict.fromkeys(notes))
-    return tuple(
+    said = tuple(
         note if count == len(parts) else f"{listed(name_of(named) for named, said in parts if note in said)}: {note}"
         for note, count in counts.items()
     )
+    return (*pooling_notes(labels for labels, _ in parts), *said)
+
+
+def pooling_notes(parts: Iterable[Mapping[str, str]]) -> tuple[str, ...]:
+    """Why an answer has parts that nobody asked for."""
+    return (TESTS_APART,) if any(isinstance(labels.get("test"), TestGroup) for labels in parts) else ()
+
+
+def without_tests(labels: Mapping[str, str]) -> dict[str, str]:
+    """The labels for a table whose rows name their own test."""
+    return {field: value for field, value in labels.items() if not isinstance(value, TestGroup)}

@@ -10,6 +10,7 @@ from typing import Any, Unpack
 import numpy as np
 import polars as pl
 
+from voicerank.analytics.arrays import Bools
 from voicerank.analytics.leaderboard import Board, rank
 from voicerank.analytics.planning import MOST_GROWTH, Forecast, detectable_gaps, margins
 from voicerank.analytics.power import POWER
@@ -74,13 +75,13 @@ class PlanQuestions(StudyBase):
             raise VoicerankError("A gap lies between two systems: name a second, or none for every pair.")
         rows, goal = self._rows("votes", **filters), _Goal(margin, gap, list(named), prices)
         tables, headlines, notes = [], [], []
-        for labels, part in self._parts(rows, by):
+        for labels, part in self._vote_parts(rows, by):
             if not len(votes := part.votes()):
                 raise nothing_in(part)
             board = rank(votes)
             if (forecast := _forecast(board, goal)) is not None:
                 tables.append((labels, table := _table(forecast, goal, len(votes))))
-                headlines.append(_headline(table, goal, part))
+                headlines.append(_headline(table, goal, part, board))
                 notes.append((labels, _notes(board, goal) + _unnamed(board, votes)))
         if not tables:
             raise NoData(f"This slice has no votes that compare {listed(named) or 'two systems'}. Widen the filters.")
@@ -95,12 +96,14 @@ class PlanQuestions(StudyBase):
 def _forecast(board: Board, goal: _Goal) -> Forecast | None:
     if not set(goal.systems) <= set(board.systems):
         return None
-    aimed_at = np.isin(board.systems, goal.systems) if goal.systems else ~board.provisional | _few_ranked(board)
+    aimed_at = np.isin(board.systems, goal.systems) if goal.systems else ~_left_out(board)
     return (margins if goal.gap is None else detectable_gaps)(board, np.flatnonzero(aimed_at))
 
 
-def _few_ranked(board: Board) -> bool:
-    return bool((~board.provisional).sum() < 2)
+def _left_out(board: Board) -> Bools:
+    """Growing the whole study is no way to give a newcomer its votes."""
+    thin = board.provisional | board.newcomer
+    return thin if (~thin).sum() >= 2 else np.zeros_like(thin)
 
 
 def _table(forecast: Forecast, goal: _Goal, votes: int) -> pl.DataFrame:
@@ -120,13 +123,15 @@ def _table(forecast: Forecast, goal: _Goal, votes: int) -> pl.DataFrame:
     return pl.DataFrame(found, schema=_SCHEMA)
 
 
-def _headline(table: pl.DataFrame, goal: _Goal, rows: Rows) -> str:
+def _headline(table: pl.DataFrame, goal: _Goal, rows: Rows, board: Board) -> str:
+    others = listed(np.array(board.systems)[_left_out(board)], 3)
+    but = f", leaving out {others}," if others and not goal.systems else ""
     best = table.sort("cost", "votes", nulls_last=True, maintain_order=True).row(0, named=True)
     if goal.gap is None:
-        who, today = listed(goal.systems) or "every rating", f"±{best['now']:.1f} today"
+        who, today = listed(goal.systems) or f"every rating{but}", f"±{best['now']:.1f} today"
         aim = f"to have {who} within ±{best['target']:g} points ({today})"
     else:
-        who = listed(goal.systems) or "any two systems"
+        who = listed(goal.systems) or f"any two systems{but}"
         aim = f"to tell {who} apart {POWER:.0%} of the time if they differ by {goal.gap:g} points"
     if best["votes"] is None:
         return opened(rows, f"no study of a feasible size is enough {aim}.")
@@ -151,9 +156,9 @@ def _unnamed(board: Board, votes: Votes) -> list[str]:
 
 def _notes(board: Board, goal: _Goal) -> list[str]:
     said = [board_wording.allowance(board.uncertainty)]
-    thin = [name for name, flag in zip(board.systems, board.provisional, strict=True) if flag]
-    if thin and not goal.systems and not _few_ranked(board):
-        said.append(f"The plan leaves out the provisional systems, which need votes of their own: {listed(thin)}.")
-    elif thin := [name for name in thin if name in goal.systems or not goal.systems]:
+    names = np.array(board.systems)
+    if not goal.systems and _left_out(board).any():
+        said.append(f"The plan leaves out systems that need votes of their own: {listed(names[_left_out(board)])}.")
+    elif thin := [name for name in names[board.provisional] if name in goal.systems or not goal.systems]:
         said.append(f"The plan is rough, because these are provisional: {listed(thin)}.")
     return said

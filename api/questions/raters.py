@@ -10,13 +10,13 @@ import polars as pl
 from voicerank.analytics import rater_flags
 from voicerank.analytics.concordance import matches
 from voicerank.analytics.rater_flags import IS_FLAGGED
-from voicerank.analytics.rater_habits import habits
+from voicerank.analytics.rater_habits import FEWEST_VOTES, habits
 from voicerank.analytics.votes import Votes
 from voicerank.answer import Answer, stacked
 from voicerank.errors import NoData
 from voicerank.questions import vote_fields
 from voicerank.questions.base import By, Filters, StudyBase
-from voicerank.questions.parts import joint_headline, joint_notes, opened
+from voicerank.questions.parts import joint_headline, joint_notes, opened, without_tests
 from voicerank.warehouse.rows import Rows
 from voicerank.warehouse.slices import Slice
 from voicerank.wording import counted, listed
@@ -62,11 +62,11 @@ class RaterQuestions(StudyBase):
         rows = self._rows("votes", **filters)
         names = rows.snapshot.query("select code::bigint as rater_code, name as rater, test from store.rater_names")
         tables, headlines, notes = [], [], []
-        for labels, part in self._parts(rows, by):
+        for labels, part in self._vote_parts(rows, by):
             if (votes := part.votes().without_absent_systems()).rater.any():
                 table = _shown(screened(part, votes).join(names, on="rater_code"), "test" in rows.fields)
-                tables.append((labels, table))
-                headlines.append(opened(part, _headline(table)))
+                tables.append((without_tests(labels), table))
+                headlines.append(opened(part, _headline(table) + _unjudged(table)))
                 notes.append((labels, _panel_notes(votes)))
         if not tables:
             raise NoData("No vote here names its rater. Import votes with a rater column, or widen the filters.")
@@ -118,6 +118,12 @@ def _headline(table: pl.DataFrame) -> str:
         f"{flagged.height:,} of {counted(table.height, 'rater')} {'is' if flagged.height == 1 else 'are'} flagged, "
         f"with {share:.1%} of the votes: {flags_among(flagged)}."
     )
+
+
+def _unjudged(table: pl.DataFrame) -> str:
+    if not (few := table.filter(~IS_FLAGGED, pl.col("votes") < FEWEST_VOTES).height):
+        return ""
+    return f" With under {FEWEST_VOTES} votes each, {counted(few, 'rater')} could not be checked against the others."
 
 
 def _panel_notes(votes: Votes) -> list[str]:

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 
-from voicerank.analytics.arrays import DEFAULT_SEED
+from voicerank.analytics.arrays import DEFAULT_SEED, Bools
 from voicerank.analytics.graph import components
-from voicerank.analytics.leaderboard import rank
+from voicerank.analytics.leaderboard import Board, rank
 from voicerank.analytics.reliability import FEWEST_DRAWS, TARGET, Curve, curve
 from voicerank.analytics.subsamples import Units
 from voicerank.analytics.votes import Votes, points
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 UNITS = ("rater", "sentence", "vote")
 DRAWS = range(FEWEST_DRAWS, 10_001)
+_AGREEING = 0.7
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -75,10 +76,11 @@ class ReliabilityQuestions(StudyBase):
             raise VoicerankError("--systems takes 2 or more, and --seed cannot be negative.")
         rows = self._rows("votes", **filters)
         curves, headlines, notes, skipped = [], [], [], {}
-        for labels, part in self._parts(rows, by):
+        for labels, part in self._vote_parts(rows, by):
             if not len(every := part.votes().without_absent_systems()):
                 raise nothing_in(part)
-            votes = _largest_group(every)
+            whole = rank(every)
+            votes = _largest_group(_established(every, whole.newcomer))
             codes = np.zeros(len(votes), dtype=np.int32) if unit == "vote" else getattr(votes, unit)
             units = Units(votes, codes)
             if problem := _problem(units, unit, bool(codes.any()), systems):
@@ -86,9 +88,9 @@ class ReliabilityQuestions(StudyBase):
                 continue
             found = curve(units, systems or len(votes.systems), draws, seed)
             curves.append((labels, found))
-            headlines.append(_headline(found, part, unit, votes))
+            headlines.append(_headline(found, part, unit, whole, votes))
             unnamed = 0 if unit == "vote" else int((codes == 0).sum())
-            notes.append((labels, _notes(found, unit, every, votes, unnamed)))
+            notes.append((labels, _notes(found, unit, whole, votes, unnamed)))
         if not curves:
             raise next(iter(skipped.values()))
         left_out = [f"Too few {unit}s or systems for a curve: {listed(skipped)}."] if skipped else []
@@ -100,6 +102,12 @@ class ReliabilityQuestions(StudyBase):
             unit=unit,
             curves=tuple(curves),
         )
+
+
+def _established(votes: Votes, newcomer: Bools) -> Votes:
+    """Most draws would miss a newcomer altogether, and so say nothing about the others."""
+    kept = ~(newcomer[votes.a] | newcomer[votes.b])
+    return votes.take(kept).without_absent_systems() if kept.any() and not kept.all() else votes
 
 
 def _largest_group(votes: Votes) -> Votes:
@@ -120,26 +128,30 @@ def _problem(units: Units, unit: str, named: bool, systems: int | None) -> Voice
     return None
 
 
-def _headline(found: Curve, rows: Rows, unit: str, votes: Votes) -> str:
+def _headline(found: Curve, rows: Rows, unit: str, whole: Board, votes: Votes) -> str:
     everyone = len(votes.systems)
-    budget, whole = found.budget(), counted(found.table["size"][-1], unit)
+    budget, size = found.budget(), counted(found.table["size"][-1], unit)
     order = (
         "the order of " + (f"{found.systems} random" if found.systems < everyone else f"the {everyone}") + " systems"
     )
-    halves = found.table.drop_nulls("halves_rho").row(-1, named=True)
-    check = f"Two separate halves agree at ρ = {halves['halves_rho']:.2f}."
+    halves = found.table["halves_rho"].drop_nulls()[-1]
+    check = f"Two separate halves {'agree at' if halves >= _AGREEING else 'reach only'} ρ = {halves:.2f}."
+    if left_out := [name for name in whole.systems if name not in votes.systems]:
+        check += f" That is without {listed(left_out, 3)}."
     if budget is None:
-        return opened(rows, f"{order} has not settled: with fewer than all {whole}, ρ is below {TARGET}. {check}")
-    said = f"{order} settles from about {budget:,} of the {whole} (ρ of {TARGET} or more). {check}"
+        return opened(rows, f"{order} has not settled: with fewer than all {size}, ρ is below {TARGET}. {check}")
     # Draws of raters all hear the same sentences, and the other way round, so they can agree where the board doubts.
-    board = rank(votes)
-    if close := int((~board.clearly_above[board.order[:-1], board.order[1:]]).sum()):
-        gaps = "the gap" if everyone == 2 else f"{close:,} of the {everyone - 1:,} gaps between neighbours"
+    ranked = np.array([index for index in whole.order if whole.systems[index] in votes.systems])
+    if not whole.clearly_above[np.ix_(ranked, ranked)].any():
+        return opened(rows, f"{order} has not settled: no gap is yet clear. {check}")
+    said = f"{order} settles from about {budget:,} of the {size} (ρ of {TARGET} or more). {check}"
+    if close := int((~whole.clearly_above[ranked[:-1], ranked[1:]]).sum()):
+        gaps = f"{close:,} of the {everyone - 1:,} gaps between neighbours"
         said += f" Even so, {gaps} {'is' if close == 1 else 'are'} too close to call."
     return opened(rows, said)
 
 
-def _notes(found: Curve, unit: str, every: Votes, used: Votes, unnamed: int) -> list[str]:
+def _notes(found: Curve, unit: str, whole: Board, used: Votes, unnamed: int) -> list[str]:
     said = [
         f"ρ is Spearman's rank correlation, the mean of {found.draws:,} random draws of {unit}s, and bands hold 95% of "
         f"the draws. A draw shares votes with the full board, which flatters ρ; separate halves share no {unit}.",
@@ -150,7 +162,10 @@ def _notes(found: Curve, unit: str, every: Votes, used: Votes, unnamed: int) -> 
         said.append("Widths take longer, so they rest on fewer draws, unless the number of draws is set.")
     if found.systems < len(used.systems):
         said.append(f"Each draw ranks {found.systems} random systems on the votes among them.")
-    if apart := [name for name in every.systems if name not in used.systems]:
+    left_out = {name: new for name, new in zip(whole.systems, whole.newcomer, strict=True) if name not in used.systems}
+    if newcomers := [name for name, is_new in left_out.items() if is_new]:
+        said.append(f"Left out, with too few votes to have a place yet: {listed(newcomers)}.")
+    if apart := [name for name, is_new in left_out.items() if not is_new]:
         said.append(f"Left out, because no chain of votes connects them to the largest group: {listed(apart)}.")
     if unnamed:
         said.append(f"Each of the {counted(unnamed, 'vote')} with no {unit} counts as a {unit} of its own.")

@@ -21,7 +21,7 @@ from voicerank.questions.first_played import order_sentence
 from voicerank.questions.parts import joint_headline, joint_notes, opened
 from voicerank.questions.raters import screened
 from voicerank.warehouse.rows import Rows
-from voicerank.wording import counted, listed
+from voicerank.wording import capitalised, counted, listed
 
 if TYPE_CHECKING:
     from voicerank.answer import Chart
@@ -63,14 +63,14 @@ class SensitivityQuestions(StudyBase):
         """
         rows = self._rows("votes", **filters)
         parts, tables, headlines, notes = [], [], [], []
-        for labels, part in self._parts(rows, by):
+        for labels, part in self._vote_parts(rows, by):
             if not len(votes := part.votes().without_absent_systems()):
                 raise nothing_in(rows)
             boards, said = _variants(part, votes)
             shifts = {name: shift(boards[USUAL], board) for name, board in boards.items()}
             parts.append((labels, boards))
             tables.append((labels, _table(boards, shifts)))
-            headlines.append(opened(part, _headline(shifts)))
+            headlines.append(opened(part, _headline(boards[USUAL], shifts)))
             notes.append((labels, said))
         return Sensitivity(
             table=stacked(tables),
@@ -102,8 +102,8 @@ def _variants(rows: Rows, votes: Votes) -> tuple[dict[str, Board], list[str]]:
         )
     else:
         notes.append("These votes name no raters, so none can be flagged.")
-    if advantage := first_played_advantage(votes, vote_fields.first_played(rows)):
-        notes.append(order_sentence(advantage).capitalize())
+    if advantage := first_played_advantage(votes, vote_fields.heard_first(rows)):
+        notes.append(capitalised(order_sentence(advantage)))
     return boards, notes
 
 
@@ -124,13 +124,20 @@ def _table(boards: dict[str, Board], shifts: dict[str, Shift]) -> pl.DataFrame:
     return table.cast({"spearman": pl.Float64, "largest_change": pl.Float64})
 
 
-def _headline(shifts: dict[str, Shift]) -> str:
+def _headline(usual: Board, shifts: dict[str, Shift]) -> str:
     checks = len(shifts) - 1
     if failed := [name for name, found in shifts.items() if not found.survives]:
         return (
             f"the ranking does not survive {len(failed)} of {checks} checks ({listed(failed)}). "
             f"In {'that one' if len(failed) == 1 else 'the first'}, {describe(shifts[failed[0]])}."
         )
-    if swapped := list(dict.fromkeys(pair for found in shifts.values() for pair in found.swapped)):
-        return f"the ranking survives all {checks} checks: {close_swaps(swapped)}."
-    return f"the ranking survives all {checks} checks: no system changes place."
+    if not usual.clearly_above.any():
+        return "no two systems are yet clearly apart, so there is no ranking to check."
+    swapped = list(dict.fromkeys(pair for found in shifts.values() for pair in found.swapped))
+    said = (
+        f"the ranking survives all {checks} checks: {close_swaps(swapped) if swapped else 'no system changes place'}."
+    )
+    doubting = [name for name, found in shifts.items() if found.unsettled]
+    return said + (
+        f" In {len(doubting)} of them ({listed(doubting)}), some gap is no longer clear." if doubting else ""
+    )

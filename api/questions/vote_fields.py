@@ -1,14 +1,19 @@
 """Fields of votes as arrays, in the order of `Rows.votes`."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from voicerank.analytics.arrays import Ints
+from voicerank.analytics.arrays import Bools, Ints
 from voicerank.analytics.votes import A_WINS, B_WINS
 from voicerank.warehouse.rows import Rows
-from voicerank.warehouse.slices import MISSING
+from voicerank.warehouse.slices import MISSING, Slice
+
+_WINNER_FIRST = """
+    select import_id from rows group by all
+    having count(*) filter (outcome = 'a') >= 10 and count(*) filter (outcome = 'b' or first_played = 'b') = 0"""
 
 
 def coded(column: pl.Series) -> tuple[list[str], Ints]:
@@ -18,18 +23,31 @@ def coded(column: pl.Series) -> tuple[list[str], Ints]:
     return values.to_list(), text.cast(pl.Enum(values)).to_physical().to_numpy().astype(np.intp)
 
 
+def value_codes(rows: Rows, field: str) -> tuple[list[str], Ints]:
+    """A field's values among the votes, and each vote's place among them. The votes that have none share one."""
+    return coded(rows.select(field).to_series())
+
+
+def is_judged(rows: Rows, outcome: str) -> Bools | slice:
+    """Selects the votes that `Rows.votes` gives for this outcome from all the votes."""
+    return slice(None) if outcome == "outcome" else rows.select(outcome).to_series().is_not_null().to_numpy()
+
+
 def language_codes(rows: Rows, outcome: str = "outcome") -> Ints:
-    """A code for each vote's language. The votes that name none share one."""
-    languages = (
-        rows.select("language") if outcome == "outcome" else rows.select("language", outcome).drop_nulls(outcome)
-    )
-    return coded(languages["language"])[1]
+    return value_codes(rows, "language")[1][is_judged(rows, outcome)]
 
 
 def first_played(rows: Rows) -> Ints:
     """1 where side A was played first, −1 where side B was, and 0 where the source does not say."""
     order = f"case enum_code(t.first_played) when {A_WINS} then 1 when {B_WINS} then -1 else 0 end::tinyint"
     return rows.fetch({"order": order}).to_series().to_numpy()
+
+
+def heard_first(rows: Rows) -> Ints:
+    """The same, with 0 for a file in which side A always wins: it lists the winner first, whatever was played."""
+    sorted_files = replace(rows, slice=Slice()).query(_WINNER_FIRST, ["import_id", "outcome", "first_played"])
+    is_sorted = rows.select("import_id").to_series().is_in(sorted_files.to_series().to_list())
+    return np.where(is_sorted.to_numpy(), 0, first_played(rows))
 
 
 def rows_by_value(column: pl.Series) -> dict[Any, Ints]:

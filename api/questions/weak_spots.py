@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Unpack
 import numpy as np
 import polars as pl
 
-from voicerank.analytics.student import joint_level
-from voicerank.analytics.weak_spots import Excess, Losses, by_sentence, by_slice, losses_of
+from voicerank.analytics.losses import Losses, losses_of
+from voicerank.analytics.student import ALPHA, joint_level
+from voicerank.analytics.weak_spots import Excess, by_sentence, by_slice
 from voicerank.answer import Answer, stacked
 from voicerank.errors import NoData, VoicerankError
 from voicerank.questions.base import By, Filters, StudyBase
-from voicerank.questions.parts import joint_headline, opened, setting_of
+from voicerank.questions.parts import joint_headline, opened, pooling_notes, setting_of, without_tests
 from voicerank.questions.vote_fields import coded
 from voicerank.warehouse import judgements
 from voicerank.warehouse.rows import Rows
@@ -29,6 +30,7 @@ _EXCESS = (
     "Excess losses are those beyond what the ratings of the system and its opponents predict, with ties as halves, "
     "shrunk toward zero where votes are few."
 )
+_CLEAR = "A {0} is clear when its excess stays above zero after allowing for the number of {0}s."
 
 Found = tuple[dict[str, str], Rows, Losses]
 
@@ -59,8 +61,8 @@ class WeakSpotQuestions(StudyBase):
     ) -> Weaknesses:
         """The `top` sentences (None for all) on which a system loses most beyond what its opponents predict.
 
-        `excess_losses` is shrunk toward zero where votes are few. `axes_lost` lists the axes on which it lost more
-        of that sentence's votes than it won, the worst first.
+        `excess_losses` counts ties as halves, is shrunk toward zero where votes are few, and is `clear` if it is
+        beyond luck. `axes_lost` lists the axes on which it lost more of that sentence's votes than it won, worst first.
         """
         self._require_owner()
         if top is not None and top < 1:
@@ -73,11 +75,12 @@ class WeakSpotQuestions(StudyBase):
         for labels, part, losses in found:
             ranked = _ranked_sentences(losses)
             table = judgements.describe_sentences(part, ranked[:top], name, self.axis_names(), DESCRIBING)
-            tables.append((labels, table.drop(labels.keys() & set(DESCRIBING))))
-            headlines.append(_sentence_headline(table, name, part))
+            shown = without_tests(labels)
+            tables.append((shown, table.drop(shown.keys() & set(DESCRIBING))))
+            headlines.append(_sentence_headline(table, ranked.height, name, part))
             total += ranked.height
         table = stacked(tables)
-        notes = [_EXCESS, "Among many sentences some look bad by luck: listen before you act."]
+        notes = [*pooling_notes(labels for labels, *_ in found), _EXCESS, _CLEAR.format("sentence")]
         notes += [f"These are the worst {table.height:,} of {total:,} sentences."] if table.height < total else []
         return Weaknesses(table=table, headline=joint_headline(headlines), notes=tuple(notes), rows=rows)
 
@@ -105,18 +108,18 @@ class WeakSpotQuestions(StudyBase):
         if not found:
             raise NoData(f"The votes on {name} do not differ in language, domain or any other field to slice by.")
         parts = tuple((labels, table) for labels, _, table in found)
-        clear = "A slice is clear when its excess stays above zero after allowing for the number of slices."
+        clear = f"{_CLEAR.format('slice')} The intervals allow for raters and sentences, where the votes name them."
         return WeakSlices(
             table=stacked(parts),
             headline=joint_headline([_slice_headline(table, name, part) for _, part, table in found]),
-            notes=(_EXCESS, f"{clear} The intervals allow for raters and sentences, where the votes name them."),
+            notes=(*pooling_notes(labels for labels, _ in parts), _EXCESS, clear),
             rows=rows,
             parts=parts,
         )
 
     def _losses(self, rows: Rows, system: str, by: By) -> list[Found]:
         found = []
-        for labels, part in self._parts(rows, by):
+        for labels, part in self._vote_parts(rows, by):
             if len(votes := part.votes()) and system in votes.without_absent_systems().systems:
                 found.append((labels, part, losses_of(votes, system)))
         if not found:
@@ -125,17 +128,20 @@ class WeakSpotQuestions(StudyBase):
 
 
 def _columns(excess: Excess) -> pl.DataFrame:
-    columns = {"excess_losses": excess.shrunk, "losses": excess.losses, "expected_losses": excess.expected}
-    return pl.DataFrame({"votes": excess.votes.astype(np.int64), **columns})
+    columns = {"votes": excess.votes, "excess_losses": excess.shrunk, "losses": excess.losses - excess.ties / 2}
+    table = pl.DataFrame({**columns, "ties": excess.ties, "expected_losses": excess.expected})
+    return table.with_columns(pl.col("votes", "losses", "ties").cast(pl.Int64))
 
 
 def _ranked_sentences(losses: Losses) -> pl.DataFrame:
-    table = _columns(by_sentence(losses)).with_row_index("sentence_code")[1:].filter(pl.col("votes") > 0)
+    excess = by_sentence(losses)
+    clear = (excess.shrunk > 0) & (excess.p_value * np.count_nonzero(excess.votes[1:]) < ALPHA)
+    table = _columns(excess).with_columns(clear=clear).with_row_index("sentence_code")[1:].filter(pl.col("votes") > 0)
     return table.sort("excess_losses", descending=True, maintain_order=True)
 
 
 def _slices(rows: Rows, losses: Losses, fields: list[str]) -> pl.DataFrame | None:
-    columns = map(coded, rows.select(*fields).filter(losses.own)) if fields else ()
+    columns = map(coded, rows.select(*fields)[losses.rows]) if fields else ()
     found = [(f, names, *by_slice(losses, code)) for f, (names, code) in zip(fields, columns, strict=True) if names[1:]]
     tables, level = [], joint_level(sum(len(names) for _, names, _, _ in found))
     for field, names, excess, uncertainty in found:
@@ -151,17 +157,23 @@ def _slices(rows: Rows, losses: Losses, fields: list[str]) -> pl.DataFrame | Non
     return pl.concat(tables).sort("excess_rate", descending=True, maintain_order=True) if tables else None
 
 
-def _sentence_headline(table: pl.DataFrame, system: str, rows: Rows) -> str:
+def _sentence_headline(table: pl.DataFrame, sentences: int, system: str, rows: Rows) -> str:
     worst = table.row(0, named=True)
     if worst["excess_losses"] < 1e-9:
         return opened(rows, f"no sentence costs {system} more losses than its opponents predict.")
     name = shortened(worst["text"] or worst["sentence"], 60)
     # Isolated, so that a right-to-left text does not turn the numbers after it round.
     name = name if name.isascii() else f"\u2068{name}\u2069"
+    losses, ties, votes = worst["losses"], worst["ties"], counted(worst["votes"], "vote")
+    record = f"it lost {losses:,} of {votes}"
+    if ties:
+        record = (
+            f"it lost {losses:,} and tied {ties:,} of {votes}. With ties as halves that makes {losses + ties / 2:g}"
+        )
+    luck = "" if worst["clear"] else f" Among {counted(sentences, 'sentence')}, that could be luck."
     return (
-        f"{setting_of(rows)}{system} does worst on the sentence “{name}”: it lost {worst['losses']:g} of "
-        f"{counted(worst['votes'], 'vote')}, where {worst['expected_losses']:.1f} were expected"
-        f"{' (a tie is half a loss)' if worst['losses'] % 1 else ''}."
+        f"{setting_of(rows)}{system} does worst on the sentence “{name}”: {record}, "
+        f"where {worst['expected_losses']:.1f} losses were expected.{luck}"
     )
 
 
@@ -177,5 +189,6 @@ def _slice_headline(table: pl.DataFrame, system: str, rows: Rows) -> str:
         else f"{spoken(field)} {value}"
         for field, value, _ in clear
     ]
-    said = f"{system} is weakest on {named[0]}, with {100 * clear[0][2]:.1f} more losses in 100 votes than predicted."
+    excess = f"{100 * clear[0][2]:.1f} more losses in 100 votes than predicted (a tie is half a loss)"
+    said = f"{system} is weakest on {named[0]}, with {excess}."
     return setting_of(rows) + said + (f" It is also clearly weak on {listed(named[1:], 3)}." if named[1:] else "")

@@ -21,7 +21,7 @@ ui.caption(KEY, f"{more} further systems are in the boards below and in the down
 
 
 def own_board() -> None:
-    value = ui.choice(titled(field), [standing.labels[field] for standing in boards.standings], "board")
+    value = ui.choice(titled(field), list(dict.fromkeys(each.labels[field] for each in boards.standings)), "board")
     board = ask(study.leaderboard, where=where.narrowed(field, value))
     show_board(board)
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from voicerank.analytics.models import DEFAULT_MODEL, MODELS
 from voicerank.dashboard import ui
-from voicerank.dashboard.boards import board_table
+from voicerank.dashboard.boards import board_tables
 from voicerank.dashboard.context import ask, current
 from voicerank.wording import titled
 
@@ -50,6 +50,9 @@ with (
     min_votes = st.number_input(
         "Provisional below (votes)", 0, value=30, key="min_votes", bind="query-params", width=190
     )
+    pool_tests = "test" in study.slicing_fields() and st.toggle(
+        "Pool tests that disagree", key="pool_tests", bind="query-params"
+    )
 
 with top:
     board = ask(
@@ -62,14 +65,15 @@ with top:
         model=model,
         weights=weights,
         voices=voices,
+        pool_tests=pool_tests,
     )
     ui.lead(board)
     if axis:
         ui.notice(f"This board ranks on one axis: {titled(axis).lower()}.")
     ui.chart(board.chart(), "Each system's rating with its 95% interval")
     ui.caption(
-        "Where two bars overlap, the order is not settled. 100 points more means being preferred 64% of the time."
+        "Ranks come from the gaps between systems, which can be clear even where two bars overlap. "
+        "100 points more means being preferred 64% of the time."
     )
-    for standing in board.standings:
-        board_table(standing)
+    board_tables(board)
     ui.footer(board, "leaderboard")

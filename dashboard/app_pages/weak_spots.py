@@ -9,14 +9,18 @@ from voicerank.dashboard import listen_back, ui
 from voicerank.dashboard.context import ask, current
 from voicerank.errors import NoData
 from voicerank.exports import FORMATS
-from voicerank.warehouse.slices import Slice
+from voicerank.warehouse.slices import MISSING, Slice
 from voicerank.wording import shortened, spoken
 
 COLUMNS = {
     "sentence": "Sentence",
     "text": st.column_config.TextColumn("Text", width=280),
-    "excess_losses": ui.number("Excess losses", "%+.1f", "Losses beyond the expected, shrunk where votes are few."),
-    "losses": ui.number("Lost", "%.1f", "A tie is half a loss."),
+    "excess_losses": ui.number(
+        "Excess losses", "%+.1f", "Beyond the expected, shrunk where votes are few. A tie is half."
+    ),
+    "clear": st.column_config.CheckboxColumn("Beyond luck"),
+    "losses": ui.number("Lost"),
+    "ties": ui.number("Tied"),
     "votes": ui.number("Votes"),
     "axes_lost": "Axes most lost",
     "test": "Test",
@@ -56,7 +60,7 @@ def sentences() -> None:
     row = rows[names.index(ui.choice("Listen to a sentence", names, "look_at", width="stretch"))]
     # Not remembered with `ask`: a folder may be registered, or no longer, while the data stays the same.
     votes = study.sentence_votes(
-        system, row["sentence"], where=within.narrowed("test", row["test"]) if row.get("test") else within
+        system, row["sentence"], where=within.narrowed("test", row["test"] or MISSING) if "test" in row else within
     )
     ui.subheading(votes.table.select(pl.col("text").drop_nulls().first()).item() or "")
     listen_back.sentence_votes(votes, system)

@@ -5,13 +5,9 @@ import json
 import numpy as np
 import polars as pl
 import pytest
-from support import open_page, text_of, votes_of
+from support import open_page, record, text_of, votes_of
 
 from voicerank import NoData, VoicerankError
-
-
-def record(a, b, wins, losses, **columns):
-    return votes_of((a, b, "a", wins), (a, b, "b", losses), **columns)
 
 
 def test_compare_has_the_fixed_columns_and_is_the_anchored_board(small_demo):

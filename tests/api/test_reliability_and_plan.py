@@ -59,4 +59,4 @@ def test_mistakes_are_named(small_demo, question, options, message):
 def test_raters_who_agree_on_two_sentences_do_not_settle_the_board(study):
     raters = [f"r{number}" for number in range(8)]
     study.load(votes_of(("X", "Y", "a", 24), ("X", "Y", "b", 8), rater=raters * 4, sentence=["s1"] * 24 + ["s2"] * 8))
-    assert study.reliability("rater").headline.endswith("ρ = 1.00. Even so, the gap is too close to call.")
+    assert study.reliability("rater").headline.startswith("The order of the 2 systems has not settled: no gap")
