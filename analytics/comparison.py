@@ -6,10 +6,10 @@ from math import isfinite
 import numpy as np
 
 from voicerank.analytics.bradley_terry import POINTS_PER_LOG_ODDS
-from voicerank.analytics.leaderboard import Board
+from voicerank.analytics.leaderboard import Board, rank
 from voicerank.analytics.student import joint_level
 from voicerank.analytics.uncertainty import Spread
-from voicerank.analytics.votes import decisive
+from voicerank.analytics.votes import Votes, decisive
 from voicerank.errors import VoicerankError
 
 BETTER, WORSE, EQUIVALENT, UNDECIDED = "better", "worse", "equivalent", "undecided"
@@ -59,8 +59,19 @@ class Gap:
             return EQUIVALENT
         return BETTER if low > 0 else WORSE if high < 0 else UNDECIDED
 
+    def exceeds(self, bound: float) -> bool:
+        """Whether the gap is surely above `bound`. With a negative one, that is the test of non-inferiority."""
+        return self.interval[0] > bound
+
     def among(self, looks: int) -> "Gap":
         return replace(self, looks=looks)
+
+
+def direct_gap(votes: Votes, first: str, second: str) -> Gap | None:
+    """From the votes between the two alone. None if they never met."""
+    pair = [votes.systems.index(first), votes.systems.index(second)]
+    between = np.isin(votes.a, pair) & np.isin(votes.b, pair)
+    return gap_between(rank(votes.take(between)), first, second) if between.any() else None
 
 
 def gap_between(board: Board, first: str, second: str) -> Gap | None:

@@ -12,6 +12,7 @@ from voicerank.errors import VoicerankError
 if TYPE_CHECKING:
     from voicerank.answer import Answer
     from voicerank.questions.base import Filters
+    from voicerank.questions.compare import Gaps
     from voicerank.study import Study
 
 GATE_FAILED = 3
@@ -42,8 +43,8 @@ def compare(
         str | None,
         Option(
             metavar="better|no-worse",
-            help="Exit with 3 unless A is better (or, for no-worse, equivalent). Undecided fails. "
-            "With --axes or --slices, being worse on any of them fails too.",
+            help="Exit with 3 unless A is surely better, or for no-worse surely within --margin of B or better. "
+            "With --axes or --slices, being worse on any of them fails too. A gate is for one test.",
         ),
     ] = None,
     format: Format = "table",
@@ -51,23 +52,27 @@ def compare(
     """Say whether system A is better than system B. If undecided, say how many more votes would settle it."""
     if (axes and slices) or ((axes or slices) and (axis or gap is not None)) or (field and not slices):
         raise VoicerankError("Give only one of --axes, --slices, and --axis or --gap. --field needs --slices.")
-    overall = study.compare(a, b, by=by, margin=margin, gap=gap, axis=axis, **filters)
-    passed = gate is None or overall.passes(gate)
-    if axes or slices:
-        answer = (
-            study.compare_axes(a, b, by=by, margin=margin, **filters)
-            if axes
-            else study.compare_slices(a, b, fields=field, by=by, margin=margin, **filters)
-        )
-        passed &= "worse" not in answer.table["verdict"]
-        show(replace(answer, notes=(overall.headline, *answer.notes)), format)
+    answer: Gaps
+    if axes:
+        answer = study.compare_axes(a, b, by=by, margin=margin, **filters)
+    elif slices:
+        answer = study.compare_slices(a, b, fields=field, by=by, margin=margin, **filters)
     else:
-        show(overall, format)
+        answer = study.compare(a, b, by=by, margin=margin, gap=gap, axis=axis, **filters)
+    if gate is not None:
+        outcome = answer.gate(gate)
+        show(outcome.answer, format)
+        note(outcome.reason)
+        sys.exit(0 if outcome.passed else GATE_FAILED)
+    if axes or slices:
+        show(
+            replace(answer, notes=(study.compare(a, b, by=by, margin=margin, **filters).headline, *answer.notes)),
+            format,
+        )
+    else:
+        show(answer, format)
         if format == "table" and not axis:
             note("To see whether it falls behind anywhere, add --axes or --slices.")
-    if gate is not None:
-        note(f'The gate "{gate}" {"passed" if passed else "failed"}.')
-        sys.exit(0 if passed else GATE_FAILED)
 
 
 @command()

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Unpack
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 import polars as pl
 
@@ -12,8 +13,10 @@ from voicerank.analytics.comparison import (
     DEFAULT_MARGIN,
     EQUIVALENT,
     UNDECIDED,
+    WORSE,
     Gap,
     check_points,
+    direct_gap,
     gap_between,
 )
 from voicerank.analytics.leaderboard import rank
@@ -23,21 +26,26 @@ from voicerank.answer import Answer, stacked
 from voicerank.errors import NoData, VoicerankError, require_choice
 from voicerank.questions import compare_wording
 from voicerank.questions.base import By, Filters, nothing_in
+from voicerank.questions.gate import GATES, Measured, objections, one_test, regressions
 from voicerank.questions.leaderboard import LeaderboardQuestions
 from voicerank.questions.parts import joint_headline, joint_notes, name_of, opened, setting_of
+from voicerank.questions.pooling import tests_apart
+from voicerank.warehouse.rows import Part, Rows
 from voicerank.wording import counted, listed
 
 if TYPE_CHECKING:
     from voicerank.answer import Chart
 
-GATES = {"better": (BETTER,), "no-worse": (BETTER, EQUIVALENT)}
-"""The verdicts that pass each release gate."""
 GAP_COLUMNS: dict[str, Any] = {
     **dict.fromkeys(("gap", "low", "high", "preference"), pl.Float64),
     "verdict": pl.String,
     **dict.fromkeys(("wins", "losses", "ties"), pl.Int64),
 }
 _COLUMNS = ("gap", "low", "high", "preference", "verdict", "votes_needed", "wins", "losses", "ties")
+_UNTESTED = "not compared"
+_BY_ITSELF = "Each row of the table is judged by itself, so it can have a verdict that the headline withholds."
+_MOST_OBJECTIONS = 3
+_Gaps = TypeVar("_Gaps", bound="Gaps")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -47,6 +55,7 @@ class Gaps(Answer):
     systems: tuple[str, str]
     margin: float
     row_names: tuple[str, ...]
+    gated: Callable[[str], Gate]
 
     def chart(self) -> Chart:
         """Each gap with its interval."""
@@ -54,16 +63,65 @@ class Gaps(Answer):
 
         return gap_chart(self)
 
+    def gate(self, gate: str = "better") -> Gate:
+        """The outcome of a release gate, with its reason. A gate is for one listening test: several are an error."""
+        require_choice("gate", gate, GATES)
+        return self.gated(gate)
+
+    def passes(self, gate: str = "better") -> bool:
+        """Whether the overall gap is surely above zero ("better"), or above minus the margin ("no-worse").
+
+        With `by`, every row must be. For slices or axes, none of them may be `worse` either.
+        """
+        return self.gate(gate).passed
+
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Comparison(Gaps):
     advice: str
     """On the further votes needed."""
+    measured: tuple[Measured, ...]
 
-    def passes(self, gate: str = "better") -> bool:
-        """Whether every row passes a release gate: "better", or "no-worse", which also takes `equivalent`."""
-        require_choice("gate", gate, GATES)
-        return set(self.table["verdict"]) <= set(GATES[gate])
+
+@dataclass(frozen=True, eq=False)
+class Gate:
+    passed: bool
+    reason: str
+    """The outcome in a sentence."""
+    answer: Gaps
+    """The comparison that was judged."""
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    """What is asked of two systems."""
+
+    rows: Rows
+    parts: list[Part]
+    """For each value of `by`, before any tests are set apart."""
+    pair: tuple[str, str]
+    margin: float
+    shows_tests: bool
+    outcome: str = "outcome"
+    gap: float | None = None
+    details: Callable[[Request, list[Part]], Gaps] | None = None
+    """Answers for each axis or slice."""
+
+    def answer(self, answering: Callable[[Request, list[Part]], _Gaps], outcomes: Sequence[str]) -> _Gaps:
+        return answering(self, tests_apart(self.parts, outcomes, self.shows_tests))
+
+    def gate(self, gate: str) -> Gate:
+        parts = [(labels, one_test(part, self.pair, self.outcome, self.shows_tests)) for labels, part in self.parts]
+        asked = self if len(parts) > 1 else replace(self, rows=parts[0][1])
+        overall = _comparison(asked, parts)
+        answer: Gaps = overall
+        failed = objections(gate, self.margin, overall.measured)
+        if self.details:
+            answer = self.details(asked, parts)
+            answer = replace(answer, notes=(overall.headline, *answer.notes))
+            failed += regressions(answer.row_names, answer.table["verdict"])
+        outcome = f"failed: {'; '.join(failed[:_MOST_OBJECTIONS])}" if failed else "passed"
+        return Gate(not failed, f'The gate "{gate}" {outcome}.', answer)
 
 
 class CompareQuestions(LeaderboardQuestions):
@@ -84,52 +142,60 @@ class CompareQuestions(LeaderboardQuestions):
         `undecided`. `votes_needed` is the further votes between the two for 80% power to detect `gap` points, by
         default the observed gap. `axis` compares on one axis instead of the overall vote.
         """
+        request = replace(self._request(a, b, by, margin, gap, filters), outcome=self._outcome_field(axis))
+        return request.answer(_comparison, [request.outcome])
+
+    def _request(self, a: str, b: str, by: By, margin: float, gap: float | None, filters: Filters) -> Request:
         check_points(margin, gap)
-        rows, pair, outcome = self._rows("votes", **filters), self._two_systems(a, b), self._outcome_field(axis)
-        tables, headlines, notes, advice, apart = [], [], [], [], []
-        for labels, part in self._parts(rows, by):
-            votes = part.votes(outcome).without_absent_systems()
-            if labels and not set(pair) & set(votes.systems):
+        rows, pair = self._rows("votes", **filters), (self._system(a), self._system(b))
+        if pair[0] == pair[1]:
+            raise VoicerankError(f"Both names mean {pair[0]}. Name two different systems to compare.")
+        return Request(rows, self._parts(rows, by), pair, margin, self._shows("test"), gap=gap)
+
+
+def _comparison(request: Request, parts: list[Part]) -> Comparison:
+    pair, margin, gap = request.pair, request.margin, request.gap
+    tables, measured, notes, advice, apart = [], [], [], [], []
+    for labels, part in parts:
+        votes = part.votes(request.outcome).without_absent_systems()
+        if labels and not set(pair) & set(votes.systems):
+            continue
+        if not len(votes):
+            raise nothing_in(request.rows)
+        found = gap_between(rank(votes), *pair)
+        if found is None:
+            apart.append(setting_of(part) + _why_apart(votes, pair))
+            # An untested language is a hole in the comparison, but a test of other systems is none.
+            if "test" in labels:
                 continue
-            if not len(votes):
-                raise nothing_in(rows)
-            found = gap_between(rank(votes), *pair)
-            need = further_votes(found, votes, gap) if found else None
-            row = pl.DataFrame([gap_row(found, margin)], schema=GAP_COLUMNS)
-            tables.append((labels, row.with_columns(votes_needed=pl.lit(need and need.votes, pl.Int64))[_COLUMNS]))
-            if found is None:
-                apart.append(setting_of(part) + _why_apart(votes, pair))
-                continue
-            headlines.append(setting_of(part) + compare_wording.verdict(found, margin))
+        need = further_votes(found, votes, gap) if found else None
+        row = pl.DataFrame([gap_row(found, margin)], schema=GAP_COLUMNS)
+        tables.append((labels, row.with_columns(votes_needed=pl.lit(need and need.votes, pl.Int64))[_COLUMNS]))
+        measured.append(Measured(setting_of(part), found, direct_gap(votes, *pair) if found else None))
+        if found:
             notes.append((labels, compare_wording.notes(found)))
             if gap is not None or found.verdict(margin) == UNDECIDED:
                 advice.append(opened(part, compare_wording.need(need, found, gap)))
-        if not headlines:
-            raise NoData(apart[0] if apart else f"Neither {pair[0]} nor {pair[1]} has votes here. Widen the filters.")
-        table, names = stacked(tables), tuple(name_of(labels) for labels, _ in tables)
-        return Comparison(
-            table=table,
-            headline=joint_headline(headlines) if len(tables) <= 2 else _summary(pair, names, table["verdict"]),
-            notes=(*(advice if len(tables) <= 2 else [_BY_ITSELF]), *apart[:5], *joint_notes(notes)),
-            rows=rows,
-            systems=pair,
-            margin=margin,
-            row_names=names if any(names) else (f"{pair[0]} − {pair[1]}",),
-            advice=" ".join(advice),
-        )
-
-    def _two_systems(self, a: str, b: str) -> tuple[str, str]:
-        pair = self._system(a), self._system(b)
-        if pair[0] == pair[1]:
-            raise VoicerankError(f"Both names mean {pair[0]}. Name two different systems to compare.")
-        return pair
-
-
-_BY_ITSELF = "Each row is judged by itself. To search slices for regressions, allowing for their number, use --slices."
+    headlines = [setting + compare_wording.verdict(one, direct, margin) for setting, one, direct in measured if one]
+    if not headlines:
+        raise NoData(apart[0] if apart else f"Neither {pair[0]} nor {pair[1]} has votes here. Widen the filters.")
+    names = tuple(name_of(labels) for labels, _ in tables)
+    return Comparison(
+        table=stacked(tables),
+        headline=joint_headline(headlines) if len(tables) <= 2 else _summary(pair, names, measured, margin),
+        notes=(*(advice if len(tables) <= 2 else [_BY_ITSELF]), *apart[:5], *joint_notes(notes)),
+        rows=request.rows,
+        systems=pair,
+        margin=margin,
+        row_names=names if any(names) else (f"{pair[0]} − {pair[1]}",),
+        gated=request.gate,
+        advice=" ".join(advice),
+        measured=tuple(measured),
+    )
 
 
 def gap_row(gap: Gap | None, margin: float) -> dict[str, Any]:
-    """The `GAP_COLUMNS`. What cannot be compared is undecided, so that it passes no gate."""
+    """The `GAP_COLUMNS`. What cannot be compared is undecided."""
     if gap is None:
         return {"verdict": UNDECIDED, "wins": 0, "losses": 0, "ties": 0}
     values = (gap.points, *gap.interval, gap.preference, gap.verdict(margin), *gap.record)
@@ -142,10 +208,14 @@ def _why_apart(votes: Votes, pair: tuple[str, str]) -> str:
     return f"{pair[0]} and {pair[1]} cannot be compared: no chain of votes connects them. Collect votes between them."
 
 
-def _summary(pair: tuple[str, str], names: tuple[str, ...], verdicts: pl.Series) -> str:
+def _summary(pair: tuple[str, str], names: tuple[str, ...], measured: Sequence[Measured], margin: float) -> str:
+    """Among many slices one may look better or worse by chance, so the sentence allows for their number."""
+    gaps = [gap for _, gap, _ in measured]
+    looks = sum(gap is not None for gap in gaps)
+    verdicts = [gap.among(looks).verdict(margin) if gap else _UNTESTED for gap in gaps]
     clauses = []
-    for verdict in ("better", "worse", "equivalent", "undecided"):
+    for verdict in (BETTER, WORSE, EQUIVALENT, UNDECIDED, _UNTESTED):
         if places := [name for name, found in zip(names, verdicts, strict=True) if found == verdict]:
             where = listed(places) if len(places) <= 3 else f"{len(places)} of {counted(len(names), 'slice')}"
             clauses.append(f"{verdict} in {where}")
-    return f"Against {pair[1]}, {pair[0]} is {'; '.join(clauses)}."
+    return f"Against {pair[1]}, allowing for the number of slices, {pair[0]} is {'; '.join(clauses)}."

@@ -1,21 +1,23 @@
 """On which axes, and in which slices, is one system behind another?"""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Unpack
 
 import polars as pl
 
-from voicerank.analytics.comparison import BETTER, DEFAULT_MARGIN, WORSE, Gap, check_points, gap_between
+from voicerank.analytics.comparison import BETTER, DEFAULT_MARGIN, WORSE, Gap, gap_between
 from voicerank.analytics.leaderboard import rank
 from voicerank.analytics.votes import Votes
 from voicerank.answer import stacked
 from voicerank.errors import NoData, VoicerankError
 from voicerank.questions import board_wording
 from voicerank.questions.base import By, Filters
-from voicerank.questions.compare import GAP_COLUMNS, CompareQuestions, Gaps, gap_row
-from voicerank.questions.parts import name_of, setting_of
+from voicerank.questions.compare import GAP_COLUMNS, CompareQuestions, Gaps, Request, gap_row
+from voicerank.questions.parts import name_of, pooling_notes, setting_of
 from voicerank.questions.vote_fields import rows_by_value
-from voicerank.warehouse.rows import MOST_PARTS, Rows
+from voicerank.warehouse.rows import MOST_PARTS, Part
 from voicerank.warehouse.selecting import stored_field
 from voicerank.wording import counted, listed, spoken, titled
 
@@ -30,16 +32,11 @@ class ComparePartsQuestions(CompareQuestions):
         self, a: str, b: str, *, by: By = None, margin: float = DEFAULT_MARGIN, **filters: Unpack[Filters]
     ) -> Gaps:
         """The gap between `a` and `b` on each axis, with intervals that allow for the number of axes."""
-        check_points(margin)
-        rows, pair, axes = self._rows("votes", **filters), self._two_systems(a, b), self.axis_names()
-        found = [
-            (labels, {"axis": axis}, gap)
-            for labels, part in self._parts(rows, by)
-            for axis in axes
-            if (gap := _gap(part.votes(axis), pair))
-        ]
-        names = [name_of({**labels, "#": spoken(own["axis"])}) for labels, own, _ in found]
-        return _answer(found, names, rows, pair, margin, ("on", "axis", "axes"))
+        axes = self.axis_names()
+        on_axes = partial(_on_axes, axes)
+        return replace(self._request(a, b, by, margin, None, filters), details=on_axes).answer(
+            on_axes, ["outcome", *axes]
+        )
 
     def compare_slices(
         self,
@@ -56,24 +53,40 @@ class ComparePartsQuestions(CompareQuestions):
         Each value of each of the `fields` is a slice: by default language, domain, input type, accent and voice
         gender. The intervals allow for the number of slices, so that chance alone lists a regression in few studies.
         """
-        check_points(margin)
-        rows, pair = self._rows("votes", **filters), self._two_systems(a, b)
+        request = self._request(a, b, by, margin, None, filters)
         chosen = [fields] if isinstance(fields, str) else fields or [f for f in USUAL_SLICES if f in self.fields()]
-        stored = list(dict.fromkeys(stored_field(rows.snapshot, "votes", name, self._visible) for name in chosen))
+        stored = [stored_field(request.rows.snapshot, "votes", name, self._visible) for name in chosen]
         if not stored:
             raise NoData("These votes have no language, domain, input type or accent. Name a field with --field.")
-        found: list[_Found] = []
-        for labels, part in self._parts(rows, by):
-            votes = part.votes().without_absent_systems()
-            for column in part.select(*stored):
-                if (values := column.n_unique()) > MOST_PARTS:
-                    raise VoicerankError(f"{column.name} has over {MOST_PARTS:,} values: too many to answer for.")
-                for value, places in rows_by_value(column).items() if values > 1 else ():
-                    if gap := _gap(votes.take(places), pair):
-                        found.append((labels, {"field": column.name, "value": str(value)}, gap))
-        found.sort(key=lambda entry: (entry[2].among(len(found)).verdict(margin) != WORSE, entry[2].points))
-        names = [name_of({**labels, "#": _slice_name(**own)}) for labels, own, _ in found]
-        return _answer(found, names, rows, pair, margin, ("in", "slice", "slices"))
+        in_slices = partial(_in_slices, list(dict.fromkeys(stored)))
+        # Slices that are tests are apart already.
+        return replace(request, details=in_slices).answer(in_slices, [] if stored == ["test"] else ["outcome"])
+
+
+def _on_axes(axes: Sequence[str], request: Request, parts: list[Part]) -> Gaps:
+    found = [
+        (labels, {"axis": axis}, gap)
+        for labels, part in parts
+        for axis in axes
+        if (gap := _gap(part.votes(axis), request.pair))
+    ]
+    names = [name_of({**labels, "#": spoken(own["axis"])}) for labels, own, _ in found]
+    return _answer(found, names, request, ("on", "axis", "axes"))
+
+
+def _in_slices(fields: Sequence[str], request: Request, parts: list[Part]) -> Gaps:
+    found: list[_Found] = []
+    for labels, part in parts:
+        votes = part.votes().without_absent_systems()
+        for column in part.select(*fields):
+            if (values := column.n_unique()) > MOST_PARTS:
+                raise VoicerankError(f"{column.name} has over {MOST_PARTS:,} values: too many to answer for.")
+            for value, places in rows_by_value(column).items() if values > 1 or "test" in labels else ():
+                if gap := _gap(votes.take(places), request.pair):
+                    found.append((labels, {"field": column.name, "value": str(value)}, gap))
+    found.sort(key=lambda entry: (entry[2].among(len(found)).verdict(request.margin) != WORSE, entry[2].points))
+    names = [name_of({**labels, "#": _slice_name(**own)}) for labels, own, _ in found]
+    return _answer(found, names, request, ("in", "slice", "slices"))
 
 
 def _gap(votes: Votes, pair: tuple[str, str]) -> Gap | None:
@@ -85,15 +98,8 @@ def _slice_name(field: str, value: str) -> str:
     return value if field == "language" else f"{value} ({spoken(field)})"
 
 
-def _answer(
-    found: Sequence[_Found],
-    names: Sequence[str],
-    rows: Rows,
-    pair: tuple[str, str],
-    margin: float,
-    words: tuple[str, str, str],
-) -> Gaps:
-    preposition, noun, nouns = words
+def _answer(found: Sequence[_Found], names: Sequence[str], request: Request, words: tuple[str, str, str]) -> Gaps:
+    rows, pair, margin, (preposition, noun, nouns) = request.rows, request.pair, request.margin, words
     if not found:
         raise NoData(f"There is no {noun} here {preposition} which votes connect {pair[0]} and {pair[1]}.")
     table = stacked(
@@ -109,13 +115,14 @@ def _answer(
     if behind:
         said = f"is clearly behind {pair[1]} {preposition} {listed(behind)}" + (f", and ahead {lead}" if ahead else "")
     elif ahead:
-        said = f"is clearly ahead of {pair[1]} {lead}, and behind {preposition} none"
+        said = f"is clearly ahead of {pair[1]} {lead}, and clearly behind {preposition} none"
     else:
         said = f"is neither clearly behind {pair[1]} nor ahead {preposition} any {noun}, out of {len(found):,}"
     return Gaps(
         table=table,
         headline=f"{setting_of(rows)}{pair[0]} {said}.",
         notes=(
+            *pooling_notes(labels for labels, *_ in found),
             board_wording.allowance(max((gap.board for *_, gap in found), key=lambda b: b.votes.sum()).uncertainty),
             f"They are widened for looking at {total}, so that all of them hold together 95% of the time. "
             f"{titled(nouns)} {preposition} which votes do not connect the two are left out.",
@@ -124,4 +131,5 @@ def _answer(
         systems=pair,
         margin=margin,
         row_names=tuple(names),
+        gated=request.gate,
     )

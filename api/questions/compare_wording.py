@@ -10,18 +10,29 @@ def names(gap: Gap) -> tuple[str, str]:
     return gap.board.systems[gap.first], gap.board.systems[gap.second]
 
 
-def verdict(gap: Gap, margin: float) -> str:
+def verdict(gap: Gap, direct: Gap | None, margin: float) -> str:
+    """`direct` is the gap from the votes between the two alone."""
     (first, second), (low, high), found = names(gap), gap.interval, gap.verdict(margin)
+    span = f"the gap is {signed_span(gap.points, low, high)}"
     if found in (BETTER, WORSE):
         near, far = sorted([abs(low), abs(high)])
-        return (
+        said = (
             f"{first} is {found} than {second}, by {_points(abs(gap.points))} points "
             f"(95% interval {_points(near)} to {_points(far)})."
         )
-    span = f"the gap is {signed_span(gap.points, low, high)}"
-    if found == EQUIVALENT:
-        return f"{first} and {second} are equivalent, within {margin:g} points: {span}."
-    return f"{first} and {second} are too close to call: {span}."
+    elif found == EQUIVALENT:
+        said = f"{first} and {second} are equivalent, within {margin:g} points: {span}."
+    elif gap.board.provisional[[gap.first, gap.second]].any():
+        said = f"{first} and {second} are too close to call on so few votes: {span}."
+    else:
+        said = f"{first} and {second} are too close to call: {span}."
+    if direct is None:
+        return f"{said} They never met: this comes from their votes against others."
+    # The ratings draw on all the votes, and a circle of preferences can turn one pair round.
+    if direct.verdict(margin) in {BETTER, WORSE} - {found} and (direct.interval[0] > high or direct.interval[1] < low):
+        wins, losses, _ = direct.record
+        return f"{said} Yet when the two meet, {first} is {direct.verdict(margin)}: {wins:,} wins to {losses:,} losses."
+    return said
 
 
 def need(found: Need | None, gap: Gap, target: float | None) -> str:
@@ -43,7 +54,7 @@ def notes(gap: Gap) -> list[str]:
     board, (first, second) = gap.board, names(gap)
     said = [board_wording.allowance(board.uncertainty)]
     if not sum(gap.record):
-        said.append(f"{first} and {second} never met: the gap comes from their votes against other systems.")
+        said.append(f"{first} and {second} never met, so the gap holds only if their opponents were heard alike.")
     elif sum(gap.record) < board.votes[[gap.first, gap.second]].min():
         said.append("The gap also draws on the two systems' votes against others; wins, losses and ties are direct.")
     if board.fit.block[gap.first] != board.fit.block[gap.second]:
@@ -54,7 +65,11 @@ def notes(gap: Gap) -> list[str]:
 
 
 def signed_span(points: float, low: float, high: float) -> str:
-    return f"{_points(points, '+')} points (95% interval {_points(low, '+')} to {_points(high, '+')})"
+    return f"{signed(points)} points (95% interval {signed(low)} to {signed(high)})"
+
+
+def signed(points: float) -> str:
+    return _points(points, "+") if points else "0"
 
 
 def _points(value: float, sign: str = "") -> str:

@@ -13,6 +13,21 @@ from voicerank.wording import titled
 
 KEY = "Blue is clearly ahead, orange clearly behind, and grey neither. The shaded band is the margin."
 
+
+def gap_table(gaps: Gaps, row: str) -> None:
+    columns = {
+        "name": row,
+        "verdict": "Verdict",
+        "gap": ui.number("Gap", "%+.0f"),
+        "interval": "Interval",
+        "preference": ui.Percent("Preferred", "How often the first system is expected to win. A tie is half a win."),
+        **{count: ui.number(titled(count), "localized") for count in ("wins", "losses", "ties")},
+    }
+    ui.table(
+        ui.with_interval(gaps.table.drop("test", strict=False)).with_columns(name=pl.Series(gaps.row_names)), columns
+    )
+
+
 study, where = current()
 # The order does not follow the filters, so that a filter never changes which two are compared.
 systems = ask(study.leaderboard).systems
@@ -32,16 +47,21 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         )
 
 answer = ask(study.compare, a, b, where=where, margin=margin, gap=gap)
-found = answer.table.row(0, named=True)
 ui.lead(answer)
-with st.container(horizontal=True):
-    st.metric("Preferred", f"{found['preference']:.1%}", help="The first system's expected win rate. A tie is half.")
-    for name in ("wins", "losses", "ties"):
-        st.metric(f"Direct {name}", f"{found[name]:,}")
+if answer.table.height > 1:
+    gap_table(answer, "Test")
+else:
+    found = answer.table.row(0, named=True)
+    with st.container(horizontal=True):
+        st.metric(
+            "Preferred", f"{found['preference']:.1%}", help="The first system's expected win rate. A tie is half."
+        )
+        for name in ("wins", "losses", "ties"):
+            st.metric(f"Direct {name}", f"{found[name]:,}")
 ui.chart(answer.chart(), "The gap between the two systems with its 95% interval")
 if answer.advice:
     ui.notice(answer.advice)
-ui.footer(answer, "compare", [KEY, *(note for note in answer.notes if note != answer.advice)])
+ui.footer(answer, "compare", [KEY, *(note for note in answer.notes if note not in answer.advice)])
 
 fields = study.slicing_fields()
 
@@ -50,15 +70,7 @@ def show(gaps: Gaps, row: str, name: str) -> None:
     ui.subheading(gaps.headline)
     ui.chart(gaps.chart(), "The gap between the two systems in each row, with its interval")
     ui.caption(f"The chart shows the first {MOST_ROWS} rows." if gaps.table.height > MOST_ROWS else "")
-    columns = {
-        "name": row,
-        "verdict": "Verdict",
-        "gap": ui.number("Gap", "%+.0f"),
-        "interval": "Interval",
-        "preference": ui.Percent("Preferred", "How often the first system is expected to win. A tie is half a win."),
-        **{count: ui.number(titled(count), "localized") for count in ("wins", "losses", "ties")},
-    }
-    ui.table(ui.with_interval(gaps.table).with_columns(name=pl.Series(gaps.row_names)), columns)
+    gap_table(gaps, row)
     ui.footer(gaps, name)
 
 
