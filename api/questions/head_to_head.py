@@ -9,6 +9,7 @@ import polars as pl
 
 from voicerank.analytics.head_to_head import matchups
 from voicerank.analytics.leaderboard import rank
+from voicerank.analytics.losses import FEWEST_VOTES
 from voicerank.answer import Answer, stacked
 from voicerank.errors import require_choice
 from voicerank.questions import board_wording
@@ -39,11 +40,14 @@ class HeadToHeadQuestions(LeaderboardQuestions):
     def head_to_head(self, *, by: By = None, axis: str | None = None, **filters: Unpack[Filters]) -> HeadToHead:
         """Each system's win rate against each opponent: as `observed`, and as `predicted` by the ratings.
 
-        `low` and `high` bound the prediction. A pair is `surprising` where chance does not explain the difference.
+        `low` and `high` bound the prediction. A pair is `surprising` where chance does not explain the difference,
+        which can be said only of one that is `tested`.
         """
         rows, outcome = self._rows("votes", **filters), self._outcome_field(axis)
         boards = [
-            (labels, part, rank(votes)) for labels, part in self._parts(rows, by) if len(votes := part.votes(outcome))
+            (labels, part, rank(votes))
+            for labels, part in self._vote_parts(rows, by, [outcome])
+            if len(votes := part.votes(outcome))
         ]
         if not boards:
             raise nothing_in(rows)
@@ -63,12 +67,20 @@ class HeadToHeadQuestions(LeaderboardQuestions):
 
 
 def _headline(table: pl.DataFrame) -> str:
-    met, excess = counted(int((table["votes"] > 0).sum()) // 2, "pair"), pl.col("observed") - pl.col("predicted")
+    met, tested = (int(pairs.sum()) // 2 for pairs in (table["votes"] > 0, table["tested"]))
+    if not tested:
+        return (
+            f"the ratings cannot be checked against the {counted(met, 'pair')} that met: that takes a pair with "
+            f"{FEWEST_VOTES} or more votes whose result the other votes predict too."
+        )
+    pairs = f"{counted(met, 'pair')} that met" if tested == met else f"{counted(tested, 'pair')} that could be tested"
+    excess = pl.col("observed") - pl.col("predicted")
     surprises = table.filter("surprising", excess > 0).sort(excess, descending=True)
     if surprises.is_empty():
-        return f"no result departs from what the ratings predict by more than chance, among the {met} that met."
+        untested = f" The other {met - tested:,} could not." if tested < met else ""
+        return f"no result is shown to depart from what the ratings predict, among the {pairs}.{untested}"
     top = surprises.row(0, named=True)
     return (
-        f"the ratings do not account for {surprises.height} of the {met} that met. Most of all, {top['system']} "
+        f"the ratings do not account for {surprises.height} of the {pairs}. Most of all, {top['system']} "
         f"scores {top['observed']:.0%} against {top['opponent']} where {top['predicted']:.0%} is predicted."
     )

@@ -6,17 +6,15 @@ from dataclasses import dataclass
 from datetime import date
 from typing import TYPE_CHECKING, Unpack
 
-import numpy as np
 import polars as pl
 
-from voicerank.analytics.arrays import Ints
-from voicerank.analytics.timeline import over_time
+from voicerank.analytics.timeline import Course, Move, over_time
 from voicerank.answer import Answer, stacked
 from voicerank.errors import NoData, VoicerankError, require_choice
 from voicerank.questions.base import By, Filters, StudyBase
-from voicerank.questions.parts import joint_headline, opened, setting_of
+from voicerank.questions.parts import joint_headline, opened, pooling_notes, setting_of, without_tests
 from voicerank.questions.vote_fields import rows_by_value
-from voicerank.warehouse.rows import Rows
+from voicerank.warehouse.rows import Part, Rows
 from voicerank.wording import counted, day_text, listed
 
 if TYPE_CHECKING:
@@ -25,6 +23,7 @@ if TYPE_CHECKING:
     from voicerank.answer import Chart
 
 PERIODS = {"day": "1d", "week": "1w", "month": "1mo", "quarter": "1q", "year": "1y"}
+_BETWEEN_TESTS = " The periods hold different listening tests, which disagree beyond chance."
 _USUAL_PERIODS, _MOST_PERIODS = 16, 750
 
 
@@ -53,8 +52,8 @@ class TimelineQuestions(StudyBase):
     ) -> Timeline:
         """Ratings for each day, week, month, quarter or year, from that period's votes alone.
 
-        With `cumulative`, each period also has all the votes before it. `changed` marks a rating that differs from
-        the system's `overall` one by more than chance.
+        With `cumulative`, each period also has all the votes before it. `changed` marks a period that differs from
+        the system's others by more than chance; with `cumulative`, one whose votes differ from the later ones.
         """
         require_choice("period", period, ("auto", *PERIODS))
         rows = self._rows("votes", **filters)
@@ -67,13 +66,19 @@ class TimelineQuestions(StudyBase):
         if periods[period] > _MOST_PERIODS:
             raise VoicerankError(f"These votes span {periods[period]:,} {period}s. Choose a longer --period.")
         parts, headlines, undated = [], [], 0
-        for labels, part in self._parts(rows, by):
-            starts = part.select("voted_at").to_series().dt.date().dt.truncate(PERIODS[period])
+        apart = self._vote_parts(rows, by)
+        tests_differ = bool(pooling_notes(labels for labels, _ in apart))
+        # Tests that take turns are apart already, and their change is what the question is about.
+        in_turn = tests_differ and not cumulative and _take_turns(apart, period)
+        for labels, part in self._parts(rows, by) if in_turn else apart:
+            starts = _starts(part, period)
             undated += starts.null_count()
             if found := rows_by_value(starts):
-                parts.append((labels, over_time(part.votes(), _running(found) if cumulative else found)))
-                headlines.append(_headline(part, parts[-1][1], period))
+                course = over_time(part.votes(), found, cumulative)
+                parts.append((labels, course.table))
+                headlines.append(_headline(part, course, period))
         notes = [
+            *pooling_notes(labels for labels, _ in parts),
             f"Each {period} is fitted to {'all votes up to its end' if cumulative else 'its own votes'}, and placed so "
             "that its systems have the mean that they have overall. The bands are 95% intervals.",
             "A rating also moves when the languages, sentences or raters change.",
@@ -81,7 +86,7 @@ class TimelineQuestions(StudyBase):
         ]
         return Timeline(
             table=stacked(parts),
-            headline=joint_headline(headlines),
+            headline=joint_headline(headlines) + (_BETWEEN_TESTS if in_turn else ""),
             notes=tuple(filter(None, notes)),
             rows=rows,
             period=period,
@@ -90,23 +95,48 @@ class TimelineQuestions(StudyBase):
         )
 
 
-def _running(periods: dict[date, Ints]) -> dict[date, Ints]:
-    in_order, ends = np.concatenate(list(periods.values())), np.cumsum([len(rows) for rows in periods.values()])
-    return {start: in_order[:end] for start, end in zip(periods, ends, strict=True)}
+def _starts(rows: Rows, period: str) -> pl.Series:
+    """The first day of each vote's period."""
+    return rows.select("voted_at").to_series().dt.date().dt.truncate(PERIODS[period])
 
 
-def _headline(rows: Rows, table: pl.DataFrame, period: str) -> str:
+def _take_turns(parts: Sequence[Part], period: str) -> bool:
+    """Whether no period holds votes of two groups of tests that are otherwise alike."""
+    held = [
+        (tuple(without_tests(labels).values()), start)
+        for labels, part in parts
+        for start in _starts(part, period).drop_nulls().unique()
+    ]
+    return len(set(held)) == len(held)
+
+
+def _headline(rows: Rows, course: Course, period: str) -> str:
+    table = course.table
     span = counted(table["period"].n_unique(), period)
     if table["period"].n_unique() == 1:
         return opened(rows, f"all the votes fall within one {period}, so there is no change to show.")
-    distance = (pl.col("rating") - pl.col("overall")).abs()
-    changed = table.filter("changed").sort(distance, descending=True)
-    if changed.is_empty():
-        return opened(rows, f"over {span}, no rating moves by more than chance.")
-    top, others = changed.row(0, named=True), changed["system"].unique(maintain_order=True)[1:]
-    when, away = top["period"], top["rating"] - top["overall"]
-    return (
-        f"{setting_of(rows)}{top['system']} moves most over {span}: {abs(away):.0f} points "
-        f"{'above' if away > 0 else 'below'} its overall rating in the {period} of {day_text(when)}."
-        + (f" Also beyond chance: {listed(others)}." if len(others) else "")
-    )
+    if not course.tested:
+        return opened(rows, f"over {span}, no system has enough votes at two times to tell whether it moved.")
+    if course.moves:
+        top, *others = course.moves
+        by = f"{abs(top.points):,.0f} points {'higher' if top.points > 0 else 'lower'}"
+        also = f" Also beyond chance: {listed(move.system for move in others)}." if others else ""
+        return f"{setting_of(rows)}{top.system} moves most over {span}: it rates {by} {_when(top, period)}.{also}"
+    rating = pl.col("rating").filter(pl.col("status") == "ranked") if "ranked" in table["status"] else pl.col("rating")
+    swings = table.group_by("system", maintain_order=True).agg((rating.max() - rating.min()).fill_null(0))
+    system, swing = swings.top_k(1, by="rating").row(0)
+    said = f"over {span}, no change is shown beyond chance"
+    said += f": the votes cannot tell even {system}'s swing of {swing:,.0f} points from luck." if swing >= 1 else "."
+    untested = table.filter(~pl.col("system").is_in(course.tested))["system"].unique(maintain_order=True)
+    return opened(rows, said + (f" Too few votes at two times to tell: {listed(untested)}." if len(untested) else ""))
+
+
+def _when(move: Move, period: str) -> str:
+    def named(start: date) -> str:
+        return day_text(start) if period == "day" else f"the {period} of {day_text(start)}"
+
+    if move.last is None:
+        return f"from {named(move.first)} on than before"
+    if move.last == move.first:
+        return f"{'on' if period == 'day' else 'in'} {named(move.first)} than at other times"
+    return f"from {named(move.first)} to {named(move.last)} than at other times"

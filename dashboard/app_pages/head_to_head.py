@@ -1,7 +1,6 @@
 """Who beats whom, and do the ratings account for it?"""
 
 import polars as pl
-import streamlit as st
 
 from voicerank.charts.matrix import MOST_SYSTEMS
 from voicerank.dashboard import ui
@@ -26,7 +25,8 @@ columns = {
     **{name: ui.number(name.capitalize(), "localized") for name in ("wins", "losses", "ties")},
     "observed": ui.Percent("Observed"),
     "predicted": ui.Percent("Predicted"),
-    "surprising": st.column_config.CheckboxColumn("Beyond chance"),
+    "surprising": "Beyond chance",
 }
-ui.table(answer.table.filter(pl.col("system") == system), columns)
+said = pl.when("tested").then(pl.col("surprising").replace_strict([True, False], ["Yes", "No"]))
+ui.table(answer.table.filter(system=system).with_columns(surprising=said.fill_null("Not tested")), columns)
 ui.footer(answer, "head-to-head")

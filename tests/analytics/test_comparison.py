@@ -95,11 +95,11 @@ def test_a_newcomer_moves_nobody_over_time_and_a_real_change_shows():
     steady = [("A", "B", "a", 600), ("A", "B", "b", 400)]
     joined = [*steady, ("C", "A", "a", 900), ("C", "A", "b", 100)]
     periods = {date(2026, 1, 1): np.arange(1_000), date(2026, 2, 1): np.arange(1_000, 3_000)}
-    table = over_time(votes_from_frame(votes_of(*steady, *joined)), periods)
+    table = over_time(votes_from_frame(votes_of(*steady, *joined)), periods).table
     assert np.ptp(table.filter(system="A")["rating"].to_numpy()) < 1e-6
     assert not table["changed"].any()
     turned = over_time(votes_from_frame(votes_of(*steady, ("A", "B", "a", 800), ("A", "B", "b", 1_200))), periods)
-    assert turned.filter(system="A")["changed"].all()
+    assert turned.table.filter(system="A")["changed"].all()
 
 
 def test_the_advantage_of_playing_first_agrees_with_logistic_regression():
