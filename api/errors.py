@@ -1,5 +1,7 @@
 """The one exception that means "the user can fix this". Every layer may import it."""
 
+import errno
+import os
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -29,10 +31,17 @@ class CannotWrite(VoicerankError):
     """The disk is full, or the folder is read-only."""
 
     def __init__(self, what: object, cause: BaseException) -> None:
+        said, full = str(getattr(cause, "strerror", None) or cause).rstrip("."), os.strerror(errno.ENOSPC)
         super().__init__(
-            f"Cannot write {what}: {str(getattr(cause, 'strerror', None) or cause).rstrip('.')}. Nothing was changed. "
+            f"Cannot write {what}: {full if full in said else said}. Nothing was changed. "
             "Check its permissions and the free space on its disk."
         )
+
+
+def explained(error: OSError) -> str:
+    """What the system refused, for a failure that no step has put in its own words."""
+    cause = f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}"
+    return f"{cause}. Free some space on that disk, and try again." if error.errno == errno.ENOSPC else cause
 
 
 def unknown(what: str, value: object, known: Iterable[str]) -> VoicerankError:

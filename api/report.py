@@ -11,7 +11,8 @@ from voicerank.errors import VoicerankError
 from voicerank.questions.leaderboard import Leaderboard
 from voicerank.questions.shortlist import Shortlist
 from voicerank.questions.shortlist_wording import Limits
-from voicerank.report_sections import Figure, Section
+from voicerank.report_sections import Section
+from voicerank.warehouse.disk import replacing
 from voicerank.warehouse.slices import Slice
 
 _WIDTHS = (700, 350)
@@ -40,6 +41,9 @@ class Report:
     def html(self) -> str:
         import jinja2
 
+        from voicerank.charts.svg import as_svgs
+
+        charts = [figure.draw() for section in self.sections for figure in section.figures]
         environment = jinja2.Environment(
             autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
         )
@@ -50,7 +54,7 @@ class Report:
             simulated=SIMULATED if self.simulated else "",
             has_votes=any(isinstance(section.answer, Leaderboard) for section in self.sections),
             notes=self._notes(),
-            drawn=_drawn,
+            drawn=iter(as_svgs(charts, _WIDTHS)),
         )
 
     def save(self, out: str | Path) -> Path:
@@ -59,8 +63,8 @@ class Report:
         if path.suffix.lower() not in (".html", ".htm"):
             raise VoicerankError(f"A report is an HTML file, so its name ends in .html; {path} does not.")
         html = self.html
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(html, "utf-8")
+        with replacing(path) as draft:
+            draft.write_text(html, "utf-8", errors="replace")
         return path
 
     def __repr__(self) -> str:
@@ -70,9 +74,3 @@ class Report:
         """Each section's notes, without those that the section before it gave."""
         notes = [section.answer.notes for section in self.sections]
         return [[note for note in own if note not in before] for own, before in zip(notes, [(), *notes], strict=False)]
-
-
-def _drawn(figure: Figure) -> list[str]:
-    from voicerank.charts.svg import as_svgs
-
-    return as_svgs(figure.draw(), _WIDTHS)

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from voicerank.analytics.demo import measures, offers, scores
 from voicerank.analytics.demo.study import simulate_study
 from voicerank.errors import VoicerankError
 from voicerank.study import Study
+from voicerank.warehouse.disk import replacing
 
 
 def simulated_tables(votes: int = 120_000, systems: int = 7, seed: int = DEFAULT_SEED) -> dict[str, pl.DataFrame]:
@@ -30,9 +32,10 @@ def simulate(out: str | Path, votes: int = 120_000, systems: int = 7, seed: int 
     for path in tables:
         if path.exists() and not _is_simulated(path):
             raise VoicerankError(f"{path} exists and is not simulated data. Choose another --out folder.")
-    Path(out).mkdir(parents=True, exist_ok=True)
-    for path, table in tables.items():
-        table.write_csv(path, datetime_format="%Y-%m-%d %H:%M:%S")
+    # None is replaced until all are written, so that two simulations never mix.
+    with ExitStack() as drafts:
+        for path, table in tables.items():
+            table.write_csv(drafts.enter_context(replacing(path)), datetime_format="%Y-%m-%d %H:%M:%S")
     return list(tables)
 
 

@@ -4,15 +4,17 @@ import gc
 import importlib
 import io
 import os
+import signal
 import sys
-from typing import cast
+from contextlib import suppress
+from typing import NoReturn, cast
 
 import click
 
 from voicerank.cli.commands import BY_MODULE
 from voicerank.cli.output import note
 from voicerank.cli.parameters import Workspace, parameter
-from voicerank.errors import VoicerankError
+from voicerank.errors import VoicerankError, explained
 
 _SECTIONS = {
     "serving": "Open the dashboard",
@@ -61,14 +63,42 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         # A terminal that cannot show a name's script must not lose the whole table.
         cast(io.TextIOWrapper, stream).reconfigure(errors="backslashreplace")
+    interrupts = _watch_for_interrupts()
     try:
         app(prog_name="voicerank", windows_expand_args=False)
-    except VoicerankError as error:
-        note(f"Error: {error}")
-        sys.exit(1)
-    except OSError as error:
-        note(f"Error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}")
-        sys.exit(1)
+    except (Exception, KeyboardInterrupt) as error:
+        # Each library turns Ctrl-C into an error of its own.
+        if interrupts or isinstance(error, KeyboardInterrupt):
+            _fail("Aborted!")
+        if isinstance(error, VoicerankError):
+            _fail(f"Error: {error}")
+        if isinstance(error, OSError):
+            _fail(f"Error: {explained(error)}")
+        raise
     finally:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
         # Spares the exit a search of all those objects for cycles.
         gc.freeze()
+
+
+def _watch_for_interrupts() -> list[int]:
+    """A list that gains an item at Ctrl-C. A second Ctrl-C ends the program at once, which loses nothing."""
+    interrupts: list[int] = []
+
+    def interrupt(number: int, _: object) -> None:
+        interrupts.append(number)
+        signal.signal(number, signal.SIG_DFL)
+        raise KeyboardInterrupt
+
+    # A shell has its background jobs ignore the signal.
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+        signal.signal(signal.SIGINT, interrupt)
+    return interrupts
+
+
+def _fail(message: str) -> NoReturn:
+    note(message)
+    # If standard output is what failed, Python's own last try would complain again.
+    with suppress(OSError):
+        sys.stdout.close()
+    sys.exit(1)

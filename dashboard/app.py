@@ -75,8 +75,11 @@ def _load_driver_libraries() -> None:
 
 @st.fragment(run_every=_SECONDS_BETWEEN_CHECKS)
 def _follow_changes(study: Study, shown: str) -> None:
-    if study.version != shown:
-        st.rerun()
+    # If the workspace cannot be read, a whole run says why.
+    with suppress(VoicerankError):
+        if study.version == shown:
+            return
+    st.rerun()
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ import streamlit as st
 from voicerank.answer import Answer
 from voicerank.dashboard import context
 from voicerank.dashboard.navigation import script_of
-from voicerank.errors import NoData, VoicerankError
+from voicerank.errors import NoData, VoicerankError, explained
 from voicerank.exports import FORMATS
 from voicerank.wording import interval_text, titled
 
@@ -54,6 +54,8 @@ def problems_shown() -> Iterator[None]:
         yield
     except VoicerankError as error:
         notice(str(error), problem=not isinstance(error, NoData))
+    except OSError as error:
+        notice(explained(error), problem=True)
 
 
 def definitions(terms: Iterable[tuple[str, str]]) -> None:

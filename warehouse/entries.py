@@ -66,7 +66,7 @@ def load(connection: duckdb.DuckDBPyConnection, waiting: Waiting) -> None:
         imports[entry.source, entry.kind].append(entry)
     for (source, kind), own in imports.items():
         if kept := _worth_loading(connection, own, mark):
-            _load(connection, source, kind, kept)
+            _load(connection, source, kind, kept, all_new=not (KINDS[kind].describes or amended_votes(kept, mark)))
     connection.execute("update store.journal_mark set entry = ?", [waiting.entries[-1].number])
 
 
@@ -84,7 +84,7 @@ def _worth_loading(connection: duckdb.DuckDBPyConnection, entries: list[Entry], 
     return [entry for entry in entries if entry.number not in superseded and entry.cells.get("vote_id") not in undone]
 
 
-def _load(connection: duckdb.DuckDBPyConnection, source: str, kind: str, entries: list[Entry]) -> None:
+def _load(connection: duckdb.DuckDBPyConnection, source: str, kind: str, entries: list[Entry], all_new: bool) -> None:
     from voicerank.warehouse.importing.load import append
     from voicerank.warehouse.importing.options import Options
     from voicerank.warehouse.importing.table import from_frame
@@ -96,4 +96,6 @@ def _load(connection: duckdb.DuckDBPyConnection, source: str, kind: str, entries
     outcomes = [name for name in frame.columns if name in fields and fields[name].type == "outcome"]
     frame = frame.with_columns((certain("") + pl.col(name)).alias(name) for name in outcomes)
     columns = {name: name if name in frame.columns else "" for name in fields}
-    append(connection, from_frame(frame, source, "entry"), Options(kind=kind, columns=columns, skip_invalid=True))
+    # A search for repeats reads every stored row.
+    options = Options(kind=kind, columns=columns, skip_invalid=True, keep_duplicates=all_new)
+    append(connection, from_frame(frame, source, "entry"), options)

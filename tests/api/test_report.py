@@ -9,6 +9,7 @@ from support import votes_of
 
 import voicerank
 from voicerank import NoData, VoicerankError
+from voicerank.charts import svg
 
 HOSTILE = ['<script>alert(1)</script><img src="x">', '"><a href="x" onclick="x">{{ 7 * 7 }}', "தமிழ் & عربي"]
 
@@ -73,6 +74,23 @@ def test_users_text_stays_text_and_private_fields_stay_out(sensitive):
     assert_inert(html)
     assert all(name in Page(html).drawn for name in HOSTILE)
     assert "secret" not in html
+
+
+def test_any_name_can_be_drawn(study):
+    names = ["a\x01b", "a\x02b", "nul\0", "end\uffff", "constructor", "__proto__", "x" * 50_000, "x" * 50_001]
+    duels = [(name, "plain", outcome, 6) for name in names for outcome in "ab"]
+    study.load(votes_of(*duels, language=["odd\x0c\x07one", "Tamil"] * 48))
+    drawn = Page(study.report(title="\ud800").html).drawn
+    assert all(name in drawn for name in ("a␁b", "a␂b", "constructor", "__proto__"))
+
+
+def test_a_chart_that_ends_its_renderer_is_an_error_and_the_old_report_stays(study, tmp_path, monkeypatch):
+    study.load(votes_of(("a\x01b", "plain", "a", 6), ("a\x01b", "plain", "b", 6)))
+    (out := tmp_path / "report.html").write_text("the old report")
+    monkeypatch.setattr(svg, "_STAND_INS", {})
+    with pytest.raises(VoicerankError, match="could not be drawn"):
+        study.report(out)
+    assert out.read_text() == "the old report"
 
 
 @pytest.mark.parametrize(
