@@ -90,6 +90,14 @@ def _watch_for_interrupts() -> list[int]:
         signal.signal(number, signal.SIG_DFL)
         raise KeyboardInterrupt
 
+    def unraisable(failure: "sys.UnraisableHookArgs") -> None:
+        # Raised inside a finaliser, the interrupt would be printed and then ignored.
+        if interrupts:
+            note("Aborted!")
+            os._exit(1)
+        sys.__unraisablehook__(failure)
+
+    sys.unraisablehook = unraisable
     # A shell has its background jobs ignore the signal.
     if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
         signal.signal(signal.SIGINT, interrupt)

@@ -45,3 +45,9 @@ def test_every_package_is_listed_for_the_wheel():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
     folders = {path.parent.relative_to(ROOT).parts for path in SOURCES}
     assert set(listed) == {".".join(["voicerank", *parts[parts[0] == "api" :]]) for parts in folders}
+
+
+def test_the_clone_and_the_package_give_streamlit_the_same_settings():
+    """Streamlit reads them beside the script that it runs, and a Windows clone would check out a link as text."""
+    clone, package = (folder / ".streamlit" / "config.toml" for folder in (ROOT, ROOT / "dashboard"))
+    assert not clone.is_symlink() and clone.read_text() == package.read_text()

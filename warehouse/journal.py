@@ -14,6 +14,7 @@ JOURNAL = "journal.sqlite"
 LOG = f"{JOURNAL}-wal"
 WITNESS = ".has-journal"
 """An empty file that tells a lost journal from one that was never needed."""
+_GARBLED = (json.JSONDecodeError, UnicodeDecodeError)
 _CORRUPT = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -85,8 +86,8 @@ def explaining_failure(folder: Path) -> Iterator[None]:
         yield
     except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
         raise
-    except (sqlite3.DatabaseError, OSError, json.JSONDecodeError) as error:
-        if isinstance(error, json.JSONDecodeError) or _code_of(error) in _CORRUPT:
+    except (sqlite3.DatabaseError, OSError, *_GARBLED) as error:
+        if isinstance(error, _GARBLED) or _code_of(error) in _CORRUPT:
             raise Damaged(f"{JOURNAL} is corrupt") from error
         exists(folder)
         raise CannotWrite(path_in(folder), error) from error
@@ -111,6 +112,8 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
             with closing(sqlite3.connect(address, uri=True)) as original:
                 original.backup(connection := sqlite3.connect(":memory:"))
             migrate_journal(connection)
+        # SQLite's own complaint about garbled text cannot be told from one about the disk.
+        connection.text_factory = bytes.decode
         with closing(connection):
             yield connection
 

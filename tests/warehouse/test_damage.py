@@ -149,6 +149,15 @@ def test_a_journal_from_an_earlier_day_is_noticed(whole):
     assert votes_in(whole) == 5_013
 
 
+def test_a_garbled_answer_is_named_and_counted_as_missing(whole):
+    cast(whole, "garbled")
+    path = journal.path_in(whole.folder)
+    path.write_bytes(path.read_bytes().replace(b"garbled", b"\xff" * 7))
+    with pytest.raises(VoicerankError, match=r"journal\.sqlite is corrupt"):
+        votes_in(whole)
+    assert whole.repair().missing == ("1 of the live answers",) and votes_in(whole) == 5_012
+
+
 def test_a_bad_page_of_the_journal_costs_only_its_own_answers(whole):
     with journal.transaction(whole.folder) as connection:
         for number in range(300):

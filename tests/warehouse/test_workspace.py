@@ -74,6 +74,23 @@ def test_a_full_disk_changes_nothing(study, tmp_path, room):
     assert study.load(tmp_path / "big.csv").added == 40_000
 
 
+@pytest.mark.parametrize(("command", "written"), [("report", "report.html"), ("simulate", "simulated/votes.csv")])
+def test_a_full_disk_leaves_the_earlier_file(study, tmp_path, command, written):
+    resource = pytest.importorskip("resource")
+    study.load(votes_of(("X", "Y", "a", 10), ("X", "Y", "b", 10)))
+    (earlier := tmp_path / "out" / written).parent.mkdir(parents=True)
+    earlier.write_text("earlier,simulated")
+    options = ["--out", earlier] if command == "report" else ["--out", earlier.parent, "--votes", "300"]
+    done = subprocess.run(
+        [VOICERANK, command, *options],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2_000, 2_000)),
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 1 and "free space" in done.stderr and "Traceback" not in done.stderr
+    assert earlier.read_text() == "earlier,simulated" and list(earlier.parent.iterdir()) == [earlier]
+
+
 def test_an_import_works_while_another_program_has_the_warehouse_open(study, cli, tmp_path):
     study.load(votes_of(("X", "Y", "a", 1)))
     with duckdb.connect() as other:
