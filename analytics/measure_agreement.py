@@ -6,8 +6,8 @@ import numpy as np
 
 from voicerank.analytics.arrays import Floats, Ints
 from voicerank.analytics.concordance import standard_ranks
-from voicerank.analytics.measure_summary import margins
-from voicerank.analytics.student import normal_multiplier
+from voicerank.analytics.means import margin_of_mean
+from voicerank.analytics.student import joint_level, normal_multiplier
 
 FEWEST_RANKED = 3
 FEWEST_VOTES = 10
@@ -20,6 +20,14 @@ class Agreement:
     low: float
     high: float
     n: int
+    equal_scores: int | None = None
+    """Of the `n` votes, those between clips that the measure scores alike."""
+
+    def beats_chance(self, tried: int) -> bool:
+        """As the best of this many measures, one of which may well look good by luck."""
+        widening = normal_multiplier(joint_level(tried)) / normal_multiplier()
+        chance = 0.5 if self.statistic == "same choice" else 0
+        return self.agreement - widening * (self.agreement - self.low) > chance
 
 
 def rank_correlation(machine: Floats, human: Floats, sentence: Ints | None = None) -> Agreement | None:
@@ -41,7 +49,7 @@ def rank_correlation(machine: Floats, human: Floats, sentence: Ints | None = Non
     margin = normal_multiplier() * np.sqrt((1 + centre**2 / 2) / (count - 3))
     if sentence is not None:
         influence = x * y - rho * (x**2 + y**2) / 2
-        margin = max(margin, margins(influence, np.zeros(count, dtype=np.intp), sentence)[0] / (1 - centre**2))
+        margin = max(margin, margin_of_mean(influence, sentence) / (1 - centre**2))
     low, high = np.tanh(np.arctanh(centre) + np.array([-margin, margin]))
     return Agreement("spearman", rho, min(float(low), rho), max(float(high), rho), count)
 
@@ -49,14 +57,15 @@ def rank_correlation(machine: Floats, human: Floats, sentence: Ints | None = Non
 def same_choice(lead: Floats, rater: Ints, sentence: Ints) -> Agreement | None:
     """The share of decisive votes in which the measure favours the winner: `lead` is its score minus the loser's.
 
-    Votes on which the measure has no opinion (a lead of 0 or NaN) are left out.
+    Equal scores count as half, as a coin would. None if the votes are too few, or the scores never differ.
     """
-    decided = np.abs(lead) > 0
-    if (count := int(decided.sum())) < FEWEST_VOTES:
+    count = len(lead)
+    if count < FEWEST_VOTES or not lead.any():
         return None
-    agrees = (lead[decided] > 0).astype(np.float64)
+    agrees = (np.sign(lead) + 1) / 2
     share = float(agrees.mean())
-    margin = float(margins(agrees, np.zeros(count, dtype=np.intp), sentence[decided], rater[decided])[0])
     # With no vote against, no residual shows any doubt; the rule of three does.
-    margin = max(margin, 3 / count)
-    return Agreement("same choice", share, max(share - margin, 0), min(share + margin, 1), count)
+    margin = max(margin_of_mean(agrees, sentence, rater), 3 / count)
+    return Agreement(
+        "same choice", share, max(share - margin, 0), min(share + margin, 1), count, int((lead == 0).sum())
+    )

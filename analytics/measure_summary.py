@@ -3,11 +3,13 @@
 import numpy as np
 import polars as pl
 
-from voicerank.analytics.arrays import Floats, Ints, sum_by
-from voicerank.analytics.clusters import Scores
+from voicerank.analytics.additive import Design
+from voicerank.analytics.arrays import Ints
+from voicerank.analytics.controls import roles
+from voicerank.analytics.means import estimate_means
 from voicerank.analytics.measures import MEASURES, describe, in_order
 from voicerank.analytics.ranks import clearly_above, rank_range
-from voicerank.analytics.uncertainty import Uncertainty, estimate
+from voicerank.analytics.strata import Group, groups_of
 
 FAULTY_SHARE = 0.1
 """A measure with limits collapses when this share of a system's clips lies outside them."""
@@ -25,33 +27,27 @@ def is_faulty() -> pl.Expr:
     return ~pl.col("value").is_between(low, high)
 
 
-def margins(values: Floats, group: Ints, sentence: Ints, rater: Ints | None = None) -> Floats:
-    """Half the width of the interval of each group's mean. Codes of sentences and raters are 0 for none."""
-    return _of_means(values, group, sentence, rater).of_parameters().margin()
-
-
-def _of_means(values: Floats, group: Ints, sentence: Ints, rater: Ints | None = None) -> Uncertainty:
-    counts = np.bincount(group).astype(np.float64)
-    residual = values - (sum_by(group, values, len(counts)) / counts)[group]
-    codes = {"rater": np.zeros_like(sentence) if rater is None else rater, "sentence": sentence}
-    scores = Scores([group], [residual], len(counts))
-    return estimate(scores, np.diag(1 / counts), codes, usual_shift=dict.fromkeys(codes, float(residual.std())))
-
-
 def summarise(scores: pl.DataFrame) -> pl.DataFrame:
-    """From whole clips' `system sentence_code measure value`: each measure's systems, the best first."""
+    """From whole clips' `system sentence_code measure value`, and any strata: each measure's systems, the best first.
+
+    Systems that no stratum connects are in different `group`s, numbered from 1.
+    """
     by_measure = scores.with_columns(faulty=is_faulty()).partition_by("measure", as_dict=True)
-    return pl.concat(_by_system(by_measure[name,], name) for name in in_order({name for (name,) in by_measure}))
+    return pl.concat(
+        _by_system(by_measure[name,][group.rows], name, group.stratum).with_columns(group=number)
+        for name in in_order({name for (name,) in by_measure})
+        for number, group in enumerate(groups_in(by_measure[name,], name), start=1)
+    )
 
 
 def collapses(summary: pl.DataFrame) -> pl.DataFrame:
     """The rows of a summary in which a measure collapses, with the `typical` mean: the other systems' median."""
     found = []
-    for (name,), systems in summary.group_by("measure", maintain_order=True):
+    for (name, _), systems in summary.group_by("measure", "group", maintain_order=True):
         measure, mean = describe(name), systems["mean"].to_numpy()
         spread = systems["spread"].fill_null(0).to_numpy()
-        # A system that served as the reference scores the same on every clip, and sets no standard.
-        standard = np.ones(len(mean), dtype=bool) if measure.sound else spread > 1e-6
+        # Neither a reference nor an anchor sets the standard.
+        standard = bool(measure.sound) | (systems["rank"].is_not_null().to_numpy() & (spread > 1e-6))
         others = (mean[standard & (np.arange(len(mean)) != place)] for place in range(len(mean)))
         systems = systems.with_columns(typical=np.array([np.median(rest) if len(rest) else np.nan for rest in others]))
         if measure.sound:
@@ -68,27 +64,59 @@ def collapses(summary: pl.DataFrame) -> pl.DataFrame:
     return pl.concat(found)
 
 
-def _by_system(clips: pl.DataFrame, name: str) -> pl.DataFrame:
-    group = clips["system"].rank("dense").to_numpy() - 1
-    uncertainty = _of_means(clips["value"].to_numpy(), group, clips["sentence_code"].to_numpy())
-    margin = pl.Series(uncertainty.of_parameters().margin())
-    value, known = pl.col("value"), pl.col("clips") > 1
-    means = (
-        clips.group_by("system", "measure")
-        .agg(mean=value.mean(), clips=pl.len().cast(pl.Int64), faulty=pl.col("faulty").mean(), spread=value.std())
+def checkable(summary: pl.DataFrame) -> set[str]:
+    """The systems for which some measure could collapse: it has limits, or there is a rival with several clips."""
+    ranked = pl.col("rank").is_not_null() & (pl.col("clips") > 1)
+    has_rival = ranked & (ranked.sum().over("measure", "group") > 1)
+    return set(summary.filter(pl.col("faulty").is_not_null() | has_rival)["system"])
+
+
+def without_references(scores: pl.DataFrame) -> pl.DataFrame:
+    """Without the scores that a system got for being held against itself."""
+    perfect = {name: measure.perfect for name, measure in MEASURES.items() if measure.perfect is not None}
+    distance = (
+        pl.col("value") - pl.col("measure").replace_strict(perfect, default=None, return_dtype=pl.Float64)
+    ).abs()
+    return scores.remove((distance.max().over("system", "measure") < 1e-3).fill_null(False))
+
+
+def groups_in(clips: pl.DataFrame, name: str) -> list[Group]:
+    """Of one measure's clips. A fault is one in any language, so a measure with limits has no strata."""
+    system, sentence = clips["system"].rank("dense").to_numpy() - 1, clips["sentence_code"].to_numpy()
+    if describe(name).sound or not describe(name).better:
+        return [Group(np.arange(clips.height), None, (), pl.DataFrame())]
+    return groups_of(system.astype(np.intp), sentence, clips["value"].to_numpy(), clips)
+
+
+def _by_system(clips: pl.DataFrame, name: str, stratum: Ints | None) -> pl.DataFrame:
+    system = (clips["system"].rank("dense").to_numpy() - 1).astype(np.intp)
+    values, sentence = clips["value"].to_numpy(), clips["sentence_code"].to_numpy()
+    mean, uncertainty = estimate_means(values, system, sentence, stratum=stratum)
+    design = Design(system, np.zeros_like(system) if stratum is None else stratum)
+    level = values - design.offsets(design.solve(values))
+    systems = (
+        clips.with_columns(value=level)
+        .group_by("system", "measure")
+        .agg(clips=pl.len().cast(pl.Int64), faulty=pl.col("faulty").mean(), spread=pl.col("value").std())
         .sort("system")
     )
-    merit = means.select(pl.when(known).then(pl.col("mean") * describe(name).better)).to_series().to_numpy()
-    places = rank_range(clearly_above(merit, uncertainty.p_values(merit)), len(merit))
-    table = means.select(
+    better, is_known = describe(name).better, systems["clips"].to_numpy() > 1
+    is_measured = systems["system"].is_in(without_references(clips)["system"].implode())
+    competes = (roles(systems["system"].to_list()).is_null() & is_measured).to_numpy() & bool(better)
+    merit, margin = np.where(is_known, mean * better, np.nan), uncertainty.of_parameters().margin()
+    above = clearly_above(merit, uncertainty.p_values(merit), competes[:, None] & competes[None, :])
+    places = rank_range(above, int(competes.sum()))
+    # The fit can pass the end of a measure's range, such as an error rate of zero.
+    ends = values.min(), values.max()
+    table = systems.select(
         "system",
         "measure",
-        "mean",
-        pl.when(known).then(pl.col("mean") - margin).alias("low"),
-        pl.when(known).then(pl.col("mean") + margin).alias("high"),
-        "clips",
-        "faulty",
-        "spread",
-        **places,
+        mean=mean.clip(*ends),
+        low=pl.when(pl.Series(is_known)).then(np.minimum(mean - margin, ends[1])),
+        high=pl.when(pl.Series(is_known)).then(np.maximum(mean + margin, ends[0])),
+        clips="clips",
+        faulty="faulty",
+        spread="spread",
+        **{column: pl.when(pl.Series(competes)).then(place) for column, place in places.items()},
     )
-    return table.sort("mean", descending=describe(name).better >= 0, maintain_order=True)
+    return table.sort(pl.Series(mean.round(12)), descending=better >= 0, maintain_order=True)

@@ -18,15 +18,21 @@ class Measure:
     """A clip outside this range has a fault."""
     fault: str = ""
     format: str = ".2f"
+    perfect: float | None = None
+    """What a clip scores against itself, for a measure that needs a reference."""
 
 
 MEASURES = {
     "predicted_mos": Measure("Predicted MOS", "DNSMOS's overall quality from 1 to 5. It hears noise, not prosody."),
     "predicted_signal": Measure("Predicted signal quality", "DNSMOS's score for the speech itself, from 1 to 5."),
     "predicted_background": Measure("Predicted background", "DNSMOS's score from 1 to 5; 5 is free of noise."),
-    "pitch_correlation": Measure("Pitch correlation", "How well the melody follows the reference's; 1 is exactly."),
-    "mel_distortion": Measure("Mel distortion", "The distance in dB from the reference's spectrum.", -1),
-    "wav2vec_similarity": Measure("Wav2vec similarity", "How like the reference a speech model finds it, up to 1."),
+    "pitch_correlation": Measure(
+        "Pitch correlation", "How well the melody follows the reference's; 1 is exactly.", perfect=1
+    ),
+    "mel_distortion": Measure("Mel distortion", "The distance in dB from the reference's spectrum.", -1, perfect=0),
+    "wav2vec_similarity": Measure(
+        "Wav2vec similarity", "How like the reference a speech model finds it, up to 1.", perfect=1
+    ),
     "speaker_similarity": Measure(
         "Speaker similarity",
         "How like the opening segment the voice is, up to 1. A whole recording gets its lowest.",

@@ -1,7 +1,7 @@
 """Mean opinion scores: their intervals, the differences between them, and the scores behind them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,8 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from voicerank.analytics.arrays import Bools, Floats, Ints
-from voicerank.analytics.ranks import clearly_above, rank_range, status
+from voicerank.analytics.controls import above_among, roles
+from voicerank.analytics.ranks import rank_range, status
 from voicerank.analytics.rater_bias import fit_raters
 from voicerank.analytics.ratings import USUAL_NOISE, Ratings
 from voicerank.analytics.uncertainty import UNITS, Uncertainty
@@ -29,6 +30,7 @@ class Means:
     scale: tuple[float, float]
     is_textbook: bool
     mos: Floats
+    """It can lie beyond the scale, for a system that was rated only in the harder or easier strata."""
     uncertainty: Uncertainty
     ratings: Ints
     raters: Ints
@@ -52,7 +54,11 @@ class Means:
     @cached_property
     def clearly_above(self) -> Bools:
         """By the tests of the differences: a harsh panel widens both means' intervals, but not their difference's."""
-        return clearly_above(self.mos + self._unknown, self.uncertainty.p_values(self.mos))
+        return above_among(self.mos + self._unknown, self.uncertainty.p_values(self.mos), self.role)
+
+    @cached_property
+    def role(self) -> pl.Series:
+        return roles(self.systems, self.scale)
 
     @property
     def _unknown(self) -> Floats:
@@ -61,7 +67,8 @@ class Means:
     def table(self, min_raters: int = MIN_RATERS) -> pl.DataFrame:
         low, high = self.interval
         columns = {"mos": self.mos, "low": low, "high": high, "ratings": self.ratings, "raters": self.raters}
-        return ranked(self.systems, columns, self.raters < min_raters, self.clearly_above)
+        table = ranked(self.systems, columns, self.raters < min_raters, self.clearly_above, self.role)
+        return table.with_columns(pl.col("mos").clip(*self.scale))
 
     def differences(self) -> pl.DataFrame:
         """A row for each pair, with the higher mean first."""
@@ -75,35 +82,50 @@ class Means:
 
 
 def mean_scores(ratings: Ratings, interval: str = "auto", corrected: bool = False) -> Means:
-    """Each system's mean; if `corrected`, without its raters' biases and with less weight on erratic raters."""
+    """Each system's mean at the same mix of strata; the textbook `interval` takes the plain mean.
+
+    If `corrected`, it is without the raters' biases, and erratic raters have less weight.
+    """
     require_choice("interval", interval, INTERVALS)
     if corrected and interval == "t":
         raise VoicerankError("--interval t is the textbook interval of a plain mean: leave it out with --corrected.")
     counts = ratings.total()
-    mos = ratings.total(ratings.score) / counts
-    residual, weight = ratings.score - mos[ratings.system], counts
+    plain = ratings.total(ratings.score) / counts
+    residual = ratings.score - plain[ratings.system]
     # One score, or the same score from everyone, leaves no residual to measure noise by.
     silent = (ratings.total(residual**2) < 1e-12) & (interval != "t")
     assumed = np.diag(silent * (USUAL_NOISE * ratings.span) ** 2 / counts)
     if corrected:
-        model = fit_raters(ratings)
-        mos, residual, weight = (
-            model.mos.clip(*ratings.scale),
-            model.weight * model.residual,
-            ratings.total(model.weight),
+        mos, uncertainty = _corrected(ratings, assumed)
+    else:
+        mos, uncertainty = (replace(ratings, stratum=None) if interval == "t" else ratings).means(
+            INTERVALS[interval], assumed
         )
-        assumed = assumed + model.from_biases
-    uncertainty = ratings.uncertainty(residual, weight, INTERVALS[interval], assumed)
     raters = ratings.distinct(ratings.rater)
     return Means(ratings.systems, ratings.scale, interval == "t", mos, uncertainty, counts.astype(np.int64), raters)
 
 
+def _corrected(ratings: Ratings, assumed: Floats) -> tuple[Floats, Uncertainty]:
+    model = fit_raters(ratings)
+    weighted, weight = model.weight * model.residual, ratings.total(model.weight)
+    uncertainty = ratings.uncertainty(weighted, weight, assumed=assumed + model.from_biases)
+    if ratings.stratum is not None:
+        design = ratings.design
+        uncertainty = design.uncertainty(model.parameters, model.residual, model.weight, uncertainty, ratings.codes)
+    return model.mos, uncertainty
+
+
 def ranked(
-    systems: tuple[str, ...], columns: Mapping[str, ArrayLike], provisional: Bools, above: Bools
+    systems: tuple[str, ...], columns: Mapping[str, ArrayLike], provisional: Bools, above: Bools, role: pl.Series
 ) -> pl.DataFrame:
-    """A board from the highest of the first column down, with each system's status and range of ranks."""
-    places = rank_range(above, len(systems))
-    table = pl.DataFrame({"system": systems, **columns, "status": status(provisional), **places})
+    """A board from the highest of the first column down, with each contestant's status and range of ranks.
+
+    A system with a `role`, such as a reference, has that as its status, and no rank.
+    """
+    competes = role.is_null()
+    places = rank_range(above & competes.to_numpy() & competes.to_numpy()[:, None], int(competes.sum()))
+    table = pl.DataFrame({"system": systems, **columns, "status": role.fill_null(status(provisional)), **places})
+    table = table.with_columns(pl.when(competes).then(pl.col(*places)))
     return table.fill_nan(None).sort(-pl.nth(1).round(9), "system", nulls_last=True)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from voicerank.analytics.additive import Design
 from voicerank.analytics.arrays import Bools, Floats, Ints, numbered, sum_by
 from voicerank.analytics.clusters import Scores
 from voicerank.analytics.uncertainty import UNITS, Uncertainty, estimate
@@ -28,16 +29,26 @@ class Ratings:
     rater: Ints
     sentence: Ints
     scale: tuple[float, float] = (1.0, 5.0)
+    stratum: Ints | None = None
+    """Numbered from 0, where the scores come from several languages, tests or the like."""
 
     def __len__(self) -> int:
         return len(self.score)
+
+    @property
+    def codes(self) -> dict[str, Ints]:
+        return {"rater": self.rater, "sentence": self.sentence}
+
+    @property
+    def design(self) -> Design:
+        return Design(self.system, np.zeros_like(self.system) if self.stratum is None else self.stratum)
 
     @property
     def span(self) -> float:
         return self.scale[1] - self.scale[0]
 
     def take(self, rows: Bools | Ints) -> "Ratings":
-        """Some of the scores, without the systems that are left with none."""
+        """Some of the scores, without strata and the systems that are left with none."""
         present, system = numbered(self.system[rows])
         systems = tuple(self.systems[index] for index in present)
         rater, sentence = (_renumbered(codes[rows]) for codes in (self.rater, self.sentence))
@@ -60,6 +71,13 @@ class Ratings:
         pairs = numbered((codes.astype(np.int64) * len(self.systems) + self.system)[codes > 0])[0]
         return np.bincount(pairs % len(self.systems), minlength=len(self.systems))
 
+    def means(self, allow_for: tuple[str, ...] = UNITS, assumed: Floats | None = None) -> tuple[Floats, Uncertainty]:
+        """Each system's mean at the same mix of strata, which can lie beyond the scale, and their uncertainty."""
+        counts = self.total()
+        mean = self.total(self.score) / counts
+        plain = self.uncertainty(self.score - mean[self.system], counts, allow_for, assumed)
+        return (mean, plain) if self.stratum is None else self.design.means(self.score, plain, self.codes)
+
     def uncertainty(
         self, residual: Floats, weight: Floats, allow_for: tuple[str, ...] = UNITS, assumed: Floats | None = None
     ) -> Uncertainty:
@@ -67,7 +85,7 @@ class Ratings:
         return estimate(
             Scores((self.system,), (residual,), len(self.systems)),
             np.diag(1 / weight),
-            {"rater": self.rater, "sentence": self.sentence},
+            self.codes,
             usual_shift={unit: share * self.span for unit, share in USUAL_SHIFT.items()},
             allow_for=allow_for,
             assumed=assumed,

@@ -5,16 +5,16 @@ from statistics import NormalDist
 import numpy as np
 import polars as pl
 
+from voicerank.analytics.controls import HIDDEN_REFERENCE, MUSHRA_SCALE, plain_names
 from voicerank.analytics.rater_bias import can_correct, fit_raters
 from voicerank.analytics.ratings import Ratings
 
 ONE_SCORE = "one score throughout"
 ASTRAY = "does not follow the others"
 MISSES_REFERENCE = "misses the hidden reference"
-_ENOUGH, _FEWEST = 10, 5
+ENOUGH_TO_FLAG, _FEWEST = 10, 5
 _FALSE_ALARMS = 0.05
 """For the whole panel."""
-_REFERENCE = r"(?i)^(hidden[ _-]?)?ref(erence)?$"
 
 
 def rater_table(ratings: Ratings) -> pl.DataFrame:
@@ -22,7 +22,7 @@ def rater_table(ratings: Ratings) -> pl.DataFrame:
     scores = pl.DataFrame({"rater": ratings.rater, "system": ratings.system, "score": ratings.score})
     score, own = pl.col("score"), ("system", "rater")
     others = pl.len().over("system") - pl.len().over(own)
-    is_reference = pl.Series(ratings.systems).str.contains(_REFERENCE) & (ratings.scale == (0, 100))
+    is_reference = plain_names(ratings.systems).str.contains(HIDDEN_REFERENCE) & (ratings.scale == MUSHRA_SCALE)
     raters = (
         scores.with_columns(
             of_others=pl.when(others > 0).then((score.sum().over("system") - score.sum().over(own)) / others).round(9),
@@ -62,11 +62,12 @@ def rater_table(ratings: Ratings) -> pl.DataFrame:
 def _rules(raters: int) -> dict[str, pl.Expr]:
     given, allowed = pl.col("ratings"), _FALSE_ALARMS / max(raters, 1)
     # Fisher's z of a correlation is about normal, with a variance of 1 / (n − 3).
-    z = pl.when(given >= _ENOUGH).then(pl.col("agreement").clip(-0.999, 0.999).arctanh())
+    z = pl.when(given >= ENOUGH_TO_FLAG).then(pl.col("agreement").clip(-0.999, 0.999).arctanh())
     root = (given - 3).clip(1).sqrt()
     far_below_usual = (z - z.median()) * root < NormalDist().inv_cdf(allowed / 2)
     return {
-        ONE_SCORE: pl.col("is_constant") & ((given >= _ENOUGH) | ((given >= _FEWEST) & (pl.col("chance") < allowed))),
+        ONE_SCORE: pl.col("is_constant")
+        & ((given >= ENOUGH_TO_FLAG) | ((given >= _FEWEST) & (pl.col("chance") < allowed))),
         ASTRAY: far_below_usual & (z * root < 1.64),
         # The post-screening rule of ITU-R BS.1534.
         MISSES_REFERENCE: pl.col("missed") > 0.15,

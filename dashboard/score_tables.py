@@ -27,7 +27,7 @@ def sections_table(answer: Sectioned, columns: Mapping[str, Any], format: str | 
 
     table = stacked((section.labels, readable(section.table)) for section in answer.sections)
     shown = {name: columns.get(name, titled(name)) for name in table.columns}
-    if "status" in shown and "provisional" not in table["status"]:
+    if "status" in shown and (table["status"] == "ranked").all():
         del shown["status"]
     ui.table(table, shown)
 

@@ -11,6 +11,7 @@ import polars as pl
 
 from voicerank.analytics.measures import describe
 from voicerank.charts.intervals import interval_plot
+from voicerank.charts.panels import panels
 from voicerank.charts.style import dashed_line, finished, system_colour
 from voicerank.errors import NoData
 
@@ -28,15 +29,18 @@ def mean_plot(answer: Measures) -> Chart:
     table = answer.table.filter(measure=answer.measure).with_columns(
         pl.col("low", "high").fill_null(pl.col("mean")), name=_within(answer.parts, pl.col("system"))
     )
-    plot = interval_plot(
-        table,
-        "mean",
-        f"{meaning.title} (machine score)",
-        palette=None if answer.parts else answer.palette,
-        row="name" if answer.parts else "system",
-        format=meaning.format,
-    )
-    return finished(plot, answer.simulated)
+    plots = [
+        interval_plot(
+            group,
+            "mean",
+            f"{meaning.title} (machine score)",
+            palette=None if answer.parts else answer.palette,
+            row="name" if answer.parts else "system",
+            format=meaning.format,
+        )
+        for group in (table.sort("group", maintain_order=True).partition_by("group") if "group" in table else [table])
+    ]
+    return panels([({"group": f"Group {n}"}, plot) for n, plot in enumerate(plots, start=1)], answer.simulated)
 
 
 def segment_plot(answer: MeasureSegments) -> Chart:

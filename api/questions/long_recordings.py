@@ -11,10 +11,10 @@ from voicerank.analytics.drift import ENOUGH_RECORDINGS, Segments, along, drift
 from voicerank.errors import NoData
 from voicerank.questions.base import By, Filters, StudyBase
 from voicerank.questions.rating_rows import as_ratings, segments_of
-from voicerank.questions.score_boards import Section, Sectioned, assembled, score_format
+from voicerank.questions.score_boards import Section, Sectioned, assembled
 from voicerank.warehouse import labels
 from voicerank.warehouse.rows import Rows
-from voicerank.wording import counted, listed
+from voicerank.wording import capitalised, counted, listed
 
 if TYPE_CHECKING:
     from voicerank.answer import Chart
@@ -24,6 +24,7 @@ _COLUMNS = (
     *("system_code", "score", "rater_code", "sentence_code", "clip", "segment_start"),
     *("artefact", "speaker_correct", "speaker", "speaker_heard"),
 )
+_UNTESTED = "no system has the three segments that a test of drift needs."
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -54,7 +55,8 @@ class LongRecordingQuestions(StudyBase):
     def segments(self, *, by: By = None, **filters: Unpack[Filters]) -> Along:
         """Each system's mean score at each point of a long recording. `by="speaker"` gives each speaker's."""
         rows, parts = self._segments(by, filters)
-        return Along(**assembled([_along(*part) for part in parts], rows, self.system_names()))
+        tests = sum(len(part.ratings.systems) for _, part in parts)
+        return Along(**assembled([_along(named, part, tests) for named, part in parts], rows, self.system_names()))
 
     def drift(self, *, by: By = None, **filters: Unpack[Filters]) -> Drift:
         """Whether each system's score falls or rises along a recording, in points per minute.
@@ -67,7 +69,10 @@ class LongRecordingQuestions(StudyBase):
         widened = f"The intervals of the slopes are widened so that all {tests:,} hold together 95% of the time."
         falling = [(s.name, name) for s in sections for name in s.table.filter(verdict="falls")["system"]]
         found = listed(f"{system} ({place})" for place, system in falling)
-        summary = f"The score falls along the recording for {found}." if found else "No score was found to fall."
+        tested = sum(section.table["low"].count() for section in sections)
+        summary = f"The score falls along the recording for {found}."
+        if not found:
+            summary = f"No fall was found in {counted(tested, 'test')} of drift." if tested else capitalised(_UNTESTED)
         return Drift(**assembled(sections, rows, self.system_names(), [widened] * (tests > 1), summary))
 
     def _segments(self, by: By, filters: Filters) -> tuple[Rows, list[tuple[dict[str, str], Segments]]]:
@@ -93,12 +98,8 @@ def _segments_in(rows: Rows) -> Segments:
     return Segments(as_ratings(rows, frame), *columns)
 
 
-def _along(named: dict[str, str], segments: Segments) -> Section:
-    table, scale = along(segments), segments.ratings.scale
-    ends = table.group_by("system", maintain_order=True).agg(first=pl.col("mos").first(), last=pl.col("mos").last())
-    system, first, last = ends.sort((pl.col("last") - pl.col("first")).abs(), maintain_order=True).row(-1)
-    course = f"from {first:{score_format(scale)}} in the first segment to {last:{score_format(scale)}} in the last"
-    finding = f"the score goes {course}." if ends.height == 1 else f"{system} moves most, {course}."
+def _along(named: dict[str, str], segments: Segments, tests: int) -> Section:
+    table, scale, finding = along(segments), segments.ratings.scale, _finding(drift(segments, tests))
     notes = ["The 95% intervals allow for differences between raters and between recordings, where there are several."]
     if table["segment_start"].n_unique() < len(set(segments.start)):
         notes.append("The segments start at many different times, so they are gathered into equal steps.")
@@ -106,24 +107,28 @@ def _along(named: dict[str, str], segments: Segments) -> Section:
 
 
 def _drift(named: dict[str, str], segments: Segments, tests: int) -> Section:
-    table, scale = drift(segments, tests), segments.ratings.scale
-    tested = table.drop_nulls("low")
-    clauses = []
-    for verdict in ("falls", "rises"):
-        found = table.filter(verdict=verdict).sort(-pl.col("per_minute").abs()).select("system", "per_minute").rows()
-        if found:
-            amounts = listed((f"{system} ({abs(slope):.2g} points a minute)" for system, slope in found), 4)
-            clauses.append(f"the score {verdict} along the recording for {amounts}")
-    if steady := table.filter(verdict="no drift found")["system"].to_list():
-        whom = (
-            listed(steady) if len(steady) < 3 else f"{'the other' if clauses else 'any of the'} {len(steady)} systems"
-        )
-        clauses.append(f"no drift was found for {whom}")
-    finding = "; ".join(clauses) + "." if clauses else "no system has the three segments that a test of drift needs."
-    notes = []
-    if few := tested.filter(pl.col("recordings") < ENOUGH_RECORDINGS)["system"].to_list():
+    table, notes = drift(segments, tests), []
+    if few := table.drop_nulls("low").filter(pl.col("recordings") < ENOUGH_RECORDINGS)["system"].to_list():
         notes.append(
             f"With fewer than {counted(ENOUGH_RECORDINGS, 'recording')}, the test speaks of these recordings rather "
             f"than of the system: {listed(few)}."
         )
-    return Section(named, table, finding, notes, scale)
+    return Section(named, table, _finding(table), notes, segments.ratings.scale)
+
+
+def _finding(slopes: pl.DataFrame) -> str:
+    clauses = []
+    for verdict in ("falls", "rises"):
+        found = slopes.filter(verdict=verdict).sort(-pl.col("per_minute").abs()).select("system", "per_minute").rows()
+        if found:
+            amounts = listed((f"{system} ({abs(slope):.2g} points a minute)" for system, slope in found), 4)
+            clauses.append(f"the score {verdict} along the recording for {amounts}")
+    if (steady := slopes.filter(verdict="no drift found")).height:
+        whom = listed(steady["system"]) if steady.height < 3 else f"{steady.height} {'other ' * bool(clauses)}systems"
+        fall = steady.select(pl.col("low").min().abs()).item()
+        clauses.append(f"no drift was found for {whom}, though a fall of {fall:.2g} points a minute is not ruled out")
+    if not clauses:
+        return _UNTESTED
+    if untested := slopes.filter(verdict="too few segments")["system"].to_list():
+        clauses.append(f"too few segments were rated to test {listed(untested, 3)}")
+    return "; ".join(clauses) + "."

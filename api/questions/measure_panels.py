@@ -33,13 +33,13 @@ class Panel:
     def clips(self) -> pl.DataFrame:
         """Each rated clip with its `human` mean; or each decisive vote, as the `system` that beat the `loser`."""
         if not self.is_votes:
-            mean = "select system, sentence, test, avg(score) as human from rows group by all order by all"
-            return self.rows.query(mean, ["system", "sentence", "test", "score"])
+            mean = "select system, sentence, test, language, avg(score) as human from rows group by all order by all"
+            return self.rows.query(mean, ["system", "sentence", "test", "language", "score"])
         return self.rows.query(
             """select if(outcome = 'a', system_a, system_b) as system, if(outcome = 'a', system_b, system_a) as loser,
-                sentence, test, coalesce(rater_code, 0) as rater, sentence_code as heard
+                sentence, test, language, coalesce(rater_code, 0) as rater, sentence_code as heard
             from rows where outcome in ('a', 'b') and sentence_code is not null""",
-            ["system_a", "system_b", "outcome", "sentence", "test", "rater_code", "sentence_code"],
+            ["system_a", "system_b", "outcome", "sentence", "test", "language", "rater_code", "sentence_code"],
         )
 
 
@@ -70,7 +70,9 @@ def _by_votes(rows: Rows) -> pl.DataFrame:
 
 
 def _by_ratings(rows: Rows) -> pl.DataFrame:
-    means = mean_scores(ratings_of(rows))
+    """Here too the largest group serves."""
+    means = mean_scores(ratings_of(rows)[0].ratings)
     (low, high), mos = means.scale, means.mos
-    liked = (mos >= low + _GOOD_SHARE_OF_SCALE * (high - low)) | (mos >= max(mos.mean() - 1e-9, (low + high) / 2))
-    return pl.DataFrame({"system": means.systems, "human": mos, "liked": liked})
+    average = mos[means.role.is_null().to_numpy() | means.role.is_not_null().all()].mean()
+    liked = (mos >= low + _GOOD_SHARE_OF_SCALE * (high - low)) | (mos >= max(average - 1e-9, (low + high) / 2))
+    return pl.DataFrame({"system": means.systems, "human": mos.clip(low, high), "liked": liked})

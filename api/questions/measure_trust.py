@@ -2,20 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from typing import TYPE_CHECKING, Unpack
 
 import polars as pl
 
 from voicerank.analytics.measure_agreement import FEWEST_RANKED, FEWEST_VOTES, Agreement, rank_correlation, same_choice
-from voicerank.analytics.measure_summary import COLLAPSE_IN_SPREADS, FAULTY_SHARE, collapses, summarise
+from voicerank.analytics.measure_summary import (
+    COLLAPSE_IN_SPREADS,
+    FAULTY_SHARE,
+    checkable,
+    collapses,
+    summarise,
+    without_references,
+)
 from voicerank.analytics.measures import DESCRIPTIVE, describe, in_order
+from voicerank.analytics.strata import ALWAYS
 from voicerank.answer import Answer, stacked
 from voicerank.errors import NoData
 from voicerank.questions.base import By, Filters, StudyBase, nothing_in
-from voicerank.questions.measure_wording import MACHINE, problem
+from voicerank.questions.measure_wording import MACHINE, named, problem
 from voicerank.questions.measures import clip_scores
+from voicerank.questions.parts import joint_headline, opened
 from voicerank.wording import counted, listed
 
 if TYPE_CHECKING:
@@ -26,11 +34,11 @@ if TYPE_CHECKING:
 _AGREEMENT = {
     **dict.fromkeys(("measure", "against", "level", "statistic"), pl.String),
     **dict.fromkeys(("agreement", "low", "high"), pl.Float64),
-    "n": pl.Int64,
+    **dict.fromkeys(("n", "equal_scores"), pl.Int64),
 }
 _HOW_AGREEMENT_READS = (
     "Spearman's rank correlation is 1 for the listeners' own order and 0 for no relation. Same choice is the share "
-    "of decisive votes in which the measure favours the clip that won; chance is 50%.",
+    "of decisive votes in which the measure favours the clip that won, with equal scores as half; chance is 50%.",
     "A measure in which lower is better, such as a distortion, is turned round, so higher always means agreement.",
 )
 _HOW_RISK_READS = (
@@ -56,7 +64,8 @@ class MeasureTrustQuestions(StudyBase):
     def measure_agreement(self, *, by: By = None, **filters: Unpack[Filters]) -> MeasureAgreement:
         """How well each machine measure agrees with the listeners' MOS and votes, by clip and by system."""
         rows, parts, notes = self._beside_listeners(by, filters)
-        table = stacked((labels, _agreements(scores, panels)) for labels, scores, panels in parts)
+        tables = [(labels, _agreements(scores, panels)) for labels, scores, panels in parts]
+        table = stacked(tables)
         if table.is_empty():
             raise NoData(
                 f"Too little was both measured and heard. Agreement needs {FEWEST_RANKED} such systems or rated clips, "
@@ -66,7 +75,9 @@ class MeasureTrustQuestions(StudyBase):
             notes.append("Too few measured clips were heard to compare by clip: are the sentence ids the same?")
         return MeasureAgreement(
             table=table,
-            headline=_closest(table) if len(parts) == 1 else "",
+            headline=joint_headline(
+                [opened(rows.within(labels), _closest(part)) for labels, part in tables if part.height]
+            ),
             notes=(*notes, *_HOW_AGREEMENT_READS, MACHINE),
             rows=rows,
             parts=tuple(table.columns[: len(parts[0][0])]),
@@ -78,7 +89,9 @@ class MeasureTrustQuestions(StudyBase):
         rows = self._rows("measures", **filters)
         _, parts, notes = self._beside_listeners(by, {"where": rows.slice.without("system")})
         measured = set(rows.query("select distinct system from rows", ["system"])["system"])
-        table = stacked((labels, _risks(scores, panels)) for labels, scores, panels in parts)
+        summaries = [(labels, summarise(scores), panels) for labels, scores, panels in parts]
+        table = stacked((labels, _risks(summary, _liked(panels))) for labels, summary, panels in summaries)
+        checked = {name for _, summary, panels in summaries for name in checkable(summary) & set(_liked(panels))}
         table = table.filter(pl.col("system").is_in(list(measured)))
         heard = {system for _, _, panels in parts for panel in panels for system in panel.systems["system"]}
         if not measured:
@@ -87,7 +100,12 @@ class MeasureTrustQuestions(StudyBase):
             raise NoData("No system was both measured and heard. If the names differ, join them with: voicerank alias")
         if unheard := sorted(measured - heard):
             notes.append(f"Not judged, since no listener has heard them: {listed(unheard)}.")
-        return Answer(table=table, headline=_who_is_at_risk(table), notes=(*notes, _HOW_RISK_READS, MACHINE), rows=rows)
+        return Answer(
+            table=table,
+            headline=_who_is_at_risk(table, len(checked & measured)),
+            notes=(*notes, _HOW_RISK_READS, MACHINE),
+            rows=rows,
+        )
 
     def _beside_listeners(
         self, by: By, filters: Filters
@@ -106,66 +124,76 @@ class MeasureTrustQuestions(StudyBase):
 
 
 def _agreements(scores: pl.DataFrame, panels: list[Panel]) -> pl.DataFrame:
+    scores = without_references(scores).remove(pl.col("measure").is_in(DESCRIPTIVE))
     heard = [panel.clips().filter(pl.col("sentence").is_in(scores["sentence"].unique().implode())) for panel in panels]
-    rows = [
-        {"measure": name, "against": panel.name, "level": level, **asdict(agreement)}
-        for name in in_order(set(scores["measure"]) - set(DESCRIPTIVE))
-        for panel, clips in zip(panels, heard, strict=True)
-        for level, agreement in _of_measure(scores.filter(measure=name), describe(name).better or 1, panel, clips)
-        if agreement
-    ]
+    rows = []
+    for name in in_order(set(scores["measure"])):
+        own, better = scores.filter(measure=name), describe(name).better or 1
+        means = summarise(own).filter(group=1).select("system", value=pl.col("mean") * better)
+        own = own.with_columns(pl.col("value") * better)
+        for panel, clips in zip(panels, heard, strict=True):
+            both = panel.systems.join(means, "system").select(pl.col("value", "human").round(9))
+            found = {"clip": _by_clip(own, panel, clips), "system": rank_correlation(*both.to_numpy().T)}
+            rows += [
+                {"measure": name, "against": panel.name, "level": level, **asdict(agreement)}
+                for level, agreement in found.items()
+                if agreement
+            ]
     return pl.DataFrame(rows, schema=_AGREEMENT)
 
 
-def _of_measure(
-    scores: pl.DataFrame, better: int, panel: Panel, heard: pl.DataFrame
-) -> Iterator[tuple[str, Agreement | None]]:
-    scores = scores.with_columns(pl.col("value") * better)
-    # Scores that name no test hold in every test, as a sentence's attributes do.
-    in_same_test = pl.col("test_right").is_null() | pl.col("test").is_null() | (pl.col("test") == pl.col("test_right"))
-
+def _by_clip(scores: pl.DataFrame, panel: Panel, heard: pl.DataFrame) -> Agreement | None:
     def scored(frame: pl.DataFrame, side: str) -> pl.DataFrame:
-        own = scores.select(pl.col("system").alias(side), "sentence", "test", pl.col("value").alias(f"of_{side}"))
-        return frame.join(own, [side, "sentence"]).filter(in_same_test).drop("test_right")
+        own = scores.select(pl.col("system").alias(side), "sentence", *ALWAYS, pl.col("value").alias(f"of_{side}"))
+        # Scores that name no test or language hold in all, as a sentence's attributes do.
+        alike = ((pl.col(field) == pl.col(f"{field}_right")).fill_null(True) for field in ALWAYS)
+        return frame.join(own, [side, "sentence"]).filter(*alike).drop(f"{field}_right" for field in ALWAYS)
 
     clips = scored(heard, "system")
     if panel.is_votes:
         votes = scored(clips, "loser")
         lead = (votes["of_system"] - votes["of_loser"]).to_numpy()
-        yield "clip", same_choice(lead, votes["rater"].to_numpy(), votes["heard"].to_numpy())
-    else:
-        sentence = clips["sentence"].rank("dense").to_numpy()
-        yield "clip", rank_correlation(clips["of_system"].to_numpy(), clips["human"].to_numpy(), sentence)
-    means = panel.systems.join(scores.group_by("system").agg(pl.col("value").mean()), "system")
-    yield "system", rank_correlation(means["value"].round(9).to_numpy(), means["human"].round(9).to_numpy())
+        return same_choice(lead, votes["rater"].to_numpy(), votes["heard"].to_numpy())
+    # A language that both listeners and the measure find hard is no agreement on clips.
+    values = pl.col("of_system", "human")
+    centred = clips.select((values - values.mean().over(ALWAYS)).round(9), pl.col("sentence").rank("dense"))
+    return rank_correlation(*(column.to_numpy() for column in centred))
 
 
 def _closest(table: pl.DataFrame) -> str:
     """By clip where possible, since a handful of systems proves little; and by the interval's low end."""
     rows = table.sort(pl.col("level") != "clip", pl.col("statistic") != "same choice", maintain_order=True)
     _, against, level, statistic, *_ = rows.select(*_AGREEMENT).row(0)
-    best = (
-        rows.filter(against=against, level=level).sort("low", descending=True, maintain_order=True).row(0, named=True)
-    )
-    is_choice = statistic == "same choice"
-    if best["low"] <= (0.5 if is_choice else 0):
-        return f"No machine measure is shown to agree with the listeners' {against} better than chance, by {level}."
-    title, format = describe(best["measure"]).title, ".0%" if is_choice else ".2f"
+    tried = rows.filter(against=against, level=level)
+    best = tried.sort("low", descending=True, maintain_order=True).row(0, named=True)
+    if not Agreement(*(best[field.name] for field in fields(Agreement))).beats_chance(tried.height):
+        return f"no machine measure is shown to agree with the listeners' {against} better than chance, by {level}."
+    format = ".0%" if statistic == "same choice" else ".2f"
     figure = f"{best['agreement']:{format}} ({best['low']:{format}} to {best['high']:{format}})"
-    if is_choice:
-        return f"{title} has the best evidence: it favours the listeners' choice in {figure} of decisive {against}."
-    return f"{title} has the best evidence: its rank correlation with the {against} is {figure}, by {level}."
+    subject = named(best["measure"]) + (" has the best evidence: it" if tried.height > 1 else "")
+    if statistic != "same choice":
+        return f"{subject} has a rank correlation of {figure} with the {against}, by {level}."
+    votes, equal = f"{best['n']:,} decisive {against}", best["equal_scores"]
+    if not equal:
+        return f"{subject} favours the listeners' choice in {figure} of {votes}."
+    won = round(best["agreement"] * best["n"] - equal / 2)
+    return (
+        f"{subject} favours the listeners' choice in {won:,} of {votes}, the other clip in "
+        f"{best['n'] - won - equal:,} and neither in {equal:,}. With those as half, that is {figure}."
+    )
 
 
-def _risks(scores: pl.DataFrame, panels: list[Panel]) -> pl.DataFrame:
+def _liked(panels: list[Panel]) -> dict[str, list[str]]:
     liked: dict[str, list[str]] = {}
     for panel in panels:
         for system, human, _ in panel.systems.filter("liked").iter_rows():
             said = f"rated {human:.0f} by the {panel.name}" if panel.is_votes else f"{panel.name} {human:.2f}"
             liked.setdefault(system, []).append(said)
-    found = collapses(summarise(scores)).filter(
-        pl.col("system").is_in(pl.Series(list(liked), dtype=pl.String).implode())
-    )
+    return liked
+
+
+def _risks(summary: pl.DataFrame, liked: dict[str, list[str]]) -> pl.DataFrame:
+    found = collapses(summary).filter(pl.col("system").is_in(pl.Series(list(liked), dtype=pl.String).implode()))
     problems = [problem(*row) for row in found.select("measure", "mean", "typical", "faulty", "clips").iter_rows()]
     return found.select(
         "system",
@@ -179,10 +207,12 @@ def _risks(scores: pl.DataFrame, panels: list[Panel]) -> pl.DataFrame:
     ).sort("system", maintain_order=True)
 
 
-def _who_is_at_risk(table: pl.DataFrame) -> str:
+def _who_is_at_risk(table: pl.DataFrame, checked: int) -> str:
     systems = table["system"].unique(maintain_order=True).to_list()
+    if not (systems or checked):
+        return "No system that listeners like has been measured enough to say whether it is at risk."
     if not systems:
-        return "No system is at risk: no machine measure collapses for a system that listeners like."
+        return f"No risk was found in the {counted(checked, 'liked system')} that the machine measures could check."
     if len(systems) > 1:
         return (
             f"{counted(len(systems), 'system')} are at risk, liked by listeners while a machine measure collapses: "

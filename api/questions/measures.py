@@ -7,15 +7,20 @@ from typing import TYPE_CHECKING, Unpack
 
 import polars as pl
 
-from voicerank.analytics.measure_summary import summarise
+from voicerank.analytics.measure_summary import groups_in, summarise
 from voicerank.analytics.measures import describe, in_order
 from voicerank.answer import Answer, stacked
 from voicerank.errors import NoData
 from voicerank.questions.base import By, Filters, StudyBase
+from voicerank.questions.board_wording import setting_of
 from voicerank.questions.measure_wording import MACHINE, clock, fault_notes, named
+from voicerank.questions.parts import joint_headline, joint_notes
+from voicerank.questions.rating_rows import strata_fields
+from voicerank.questions.score_boards import contestants, control_notes, who_leads
+from voicerank.questions.strata_wording import strata_notes
 from voicerank.warehouse.rows import Rows
 from voicerank.warehouse.selecting import stored_value
-from voicerank.wording import counted, listed
+from voicerank.wording import capitalised, counted, listed
 
 if TYPE_CHECKING:
     from voicerank.answer import Chart
@@ -62,18 +67,31 @@ class MeasureQuestions(StudyBase):
     def measures(self, measure: str | None = None, *, by: By = None, **filters: Unpack[Filters]) -> Measures:
         """Each system's mean on every machine measure, or on one, with its 95% interval.
 
+        Systems that were measured in different languages or tests are all reported at the same mix of them.
         `faulty` is the share of its clips outside the limits of a measure that has some, such as clipping.
         """
         self._require_owner()
         rows = _of_measure(self._rows("measures", **filters), measure)
         parts = [(labels, clip_scores(part)) for labels, part in self._parts(rows, by)]
         summaries = [(labels, summarise(scores).drop("spread")) for labels, scores in parts]
+        if all((summary["group"] == 1).all() for _, summary in summaries):
+            summaries = [(labels, summary.drop("group")) for labels, summary in summaries]
         table, scores = stacked(summaries), pl.concat(scores for _, scores in parts)
         first = in_order(set(scores["measure"]))[0]
+        boards = [
+            (labels, summary.filter(measure=first), clips.filter(measure=first))
+            for (labels, summary), (_, clips) in zip(summaries, parts, strict=True)
+            if first in summary["measure"]
+        ]
         return Measures(
             table=table,
-            headline=_who_leads(first, summaries[0][1].filter(measure=first)) if len(parts) == 1 else "",
-            notes=(*fault_notes(scores), "The 95% intervals allow for the choice of sentences.", MACHINE),
+            headline=_headline(first, boards),
+            notes=(
+                *fault_notes(scores),
+                *joint_notes([(labels, _board_notes(first, board, clips)) for labels, board, clips in boards]),
+                "The 95% intervals allow for the choice of sentences.",
+                MACHINE,
+            ),
             rows=rows,
             measure=first,
             parts=tuple(table.columns[: len(parts[0][0])]),
@@ -110,7 +128,9 @@ class MeasureQuestions(StudyBase):
 
 def clip_scores(rows: Rows) -> pl.DataFrame:
     """A row for each clip and measure. Where a tool scored only the segments, their mean stands for the clip."""
-    keys = ["system", "sentence", "sentence_code", "test", "measure"]
+    keys = list(
+        dict.fromkeys(["system", "sentence", "sentence_code", "test", "language", "measure", *strata_fields(rows)])
+    )
     value = "coalesce(avg(value) filter (segment_start is null), avg(value)) as value"
     return rows.query(
         f"select {', '.join(keys)}, {value} from rows group by all order by all", [*keys, "value", "segment_start"]
@@ -123,18 +143,43 @@ def _of_measure(rows: Rows, measure: str | None) -> Rows:
     return rows.narrowed("measure", stored_value(rows.snapshot, "measures", "measure", measure))
 
 
-def _who_leads(name: str, systems: pl.DataFrame) -> str:
-    meaning, first, last = describe(name), systems.row(0, named=True), systems.row(-1, named=True)
-    best, worst = (f"{row['mean']:{meaning.format}}" for row in (first, last))
-    if systems.height == 1 or best == worst:
-        who = first["system"] if systems.height == 1 else "Every system"
-        return f"{who} averages {best} on {named(name)}, a machine score."
-    if not meaning.better:
-        return f"{meaning.title}, a machine score, runs from {worst} ({last['system']}) to {best} ({first['system']})."
-    close = systems.filter(rank=1)["system"]
-    if len(close) > 1:
-        return f"On {named(name)}, a machine score, {listed(close)} are too close to call at the top."
-    return f"On {named(name)}, a machine score, {first['system']} does best, at {best}."
+def _headline(name: str, boards: list[tuple[dict[str, str], pl.DataFrame, pl.DataFrame]]) -> str:
+    subject = f"on {named(name)}, a machine score, "
+    said = [
+        capitalised(setting_of({field: (value,) for field, value in labels.items()}) + subject) + _finding(name, board)
+        for labels, board, _ in boards
+    ]
+    return joint_headline(said)
+
+
+def _finding(name: str, systems: pl.DataFrame) -> str:
+    meaning = describe(name)
+    if "group" in systems.columns and (groups := systems["group"].n_unique()) > 1:
+        largest = _finding(name, systems.filter(group=1))
+        return f"the systems form {groups} groups that cannot be compared. In the largest, {largest}"
+    value = f"{{:{meaning.format}}}".format
+    if meaning.sound:
+        faulty = systems.filter(pl.col("faulty") > 0).sort("faulty", descending=True, maintain_order=True)
+        counts = [f"{s} ({round(share * n):,} of {n:,})" for s, share, n in faulty["system", "faulty", "clips"].rows()]
+        if counts:
+            return f"faulty clips come from {listed(counts, 4)}."
+        return f"no fault is found in {counted(int(systems['clips'].sum()), 'clip')}."
+    board = systems.drop("measure")
+    field = contestants(board) if board["rank"].count() else board
+    first, last = field.row(0, named=True), field.row(-1, named=True)
+    if field.height == 1:
+        return f"{first['system']} averages {value(first['mean'])}."
+    if value(first["mean"]) == value(last["mean"]):
+        return f"every system averages {value(first['mean'])}."
+    if not board["rank"].count():
+        return f"means run from {value(last['mean'])} ({last['system']}) to {value(first['mean'])} ({first['system']})."
+    return who_leads(board, "does best", value)
+
+
+def _board_notes(name: str, board: pl.DataFrame, clips: pl.DataFrame) -> list[str]:
+    groups = groups_in(clips, name)
+    notes = [note for group in groups for note in strata_notes(group, len(groups))]
+    return notes + (control_notes(board) if describe(name).better else [])
 
 
 def _voice_changes(segments: pl.DataFrame, changes: pl.DataFrame) -> str:

@@ -10,13 +10,23 @@ from typing import TYPE_CHECKING, Unpack
 import numpy as np
 import polars as pl
 
+from voicerank.analytics.controls import roles
 from voicerank.analytics.mos import MIN_RATERS, Means, distribution, mean_scores
-from voicerank.analytics.ratings import Ratings
 from voicerank.errors import NoData, VoicerankError
 from voicerank.questions.base import By, Filters, StudyBase, fields_of
 from voicerank.questions.board_wording import allowance
-from voicerank.questions.rating_rows import ratings_of, whole_clips_of
-from voicerank.questions.score_boards import Section, Sectioned, assembled, score_format, who_leads, who_leads_where
+from voicerank.questions.rating_rows import Comparable, ratings_of, whole_clips_of
+from voicerank.questions.score_boards import (
+    Section,
+    Sectioned,
+    assembled,
+    contestants,
+    control_notes,
+    score_format,
+    who_leads,
+    who_leads_where,
+)
+from voicerank.questions.strata_wording import GROUP, kinds_of
 from voicerank.warehouse.kinds.fields import UNPOOLED
 from voicerank.warehouse.rows import Rows
 from voicerank.wording import counted, listed
@@ -73,16 +83,20 @@ class MosQuestions(StudyBase):
     ) -> Mos:
         """Each system's mean score with its 95% interval, on any scale.
 
-        `interval` is "auto" (allows for raters and sentences) or "t", the textbook Student interval.
+        Systems that were rated in different languages or tests are all reported at the same mix of them.
+        `interval` is "auto" (allows for raters and sentences) or "t", the textbook Student interval of plain means.
         `corrected` removes each rater's bias and gives erratic raters less weight. A system with fewer than
         `min_raters` is provisional. `by` with a rater's attribute puts listener pools side by side.
         """
         if min_raters < 0:
             raise VoicerankError("--min-raters cannot be negative.")
         rows, parts, notes = self._ratings(by, filters)
-        sections = [_board(named, mean_scores(part, interval, corrected), min_raters) for named, part in parts]
+        sections = [
+            _board(named, part, mean_scores(part.ratings, interval, corrected), min_raters) for named, part in parts
+        ]
         notes += [_CORRECTED] * corrected + (_pool_notes(sections) if _are_pools(sections) else [])
-        summary = who_leads_where(sections, _LEADS)
+        is_plain = interval == "t" and any(part.group.is_confounded for _, part in parts)
+        summary = "" if is_plain else who_leads_where(sections, _LEADS)
         return Mos(**assembled(sections, rows, self.system_names(), notes, summary))
 
     def mos_differences(
@@ -98,13 +112,16 @@ class MosQuestions(StudyBase):
         rows, parts, notes = self._ratings(by, filters)
         chosen = None if system is None else self._system(system)
         sections = [
-            _differences(named, mean_scores(part, interval, corrected), chosen)
+            _differences(named, part, mean_scores(part.ratings, interval, corrected), chosen)
             for named, part in parts
-            if len(part.systems) > 1 and chosen in (None, *part.systems)
+            if len(part.ratings.systems) > 1 and chosen in (None, *part.ratings.systems)
         ]
         if not sections:
-            raise NoData(f"A difference needs ratings of {chosen or 'one system'} and of another on the same scale.")
-        notes += [_CORRECTED] * corrected + ["Each interval holds by itself: none is widened for the number of pairs."]
+            raise NoData(
+                f"A difference needs ratings of {chosen or 'one system'} and of another on the same scale, with a "
+                "language and test that connects them."
+            )
+        notes += [_CORRECTED] * corrected + [_VERDICTS]
         return MosDifferences(**assembled(sections, rows, self.system_names(), notes))
 
     def mos_distribution(self, *, by: By = None, **filters: Unpack[Filters]) -> MosDistribution:
@@ -113,40 +130,50 @@ class MosQuestions(StudyBase):
         sections = [_distribution(named, part) for named, part in parts]
         return MosDistribution(**assembled(sections, rows, self.system_names(), notes))
 
-    def _ratings(self, by: By, filters: Filters) -> tuple[Rows, list[tuple[dict[str, str], Ratings]], list[str]]:
+    def _ratings(self, by: By, filters: Filters) -> tuple[Rows, list[tuple[dict[str, str], Comparable]], list[str]]:
         rows, notes = self._rows("ratings", **filters), list[str]()
         if "segment_start" not in fields_of(by):
             rows, notes = whole_clips_of(rows)
-        return rows, [(named, ratings_of(part)) for named, part in self._parts(rows, by)], notes
+        found = ((named, board) for named, part in self._parts(rows, by) for board in ratings_of(part))
+        boards = [(board.labelled(named, self._shows), board) for named, board in found]
+        return rows, boards, notes
 
 
 _CORRECTED = "Scores are corrected for each rater's bias, and erratic raters have less weight."
+_VERDICTS = "Each interval holds by itself. Verdicts also allow for the number of pairs, as the ranks do."
 
 
-def _board(named: dict[str, str], means: Means, min_raters: int) -> Section:
+def _board(named: dict[str, str], part: Comparable, means: Means, min_raters: int) -> Section:
     table, (low, high) = means.table(min_raters), means.scale
     scale = f"out of {high:g}" if low in (0, 1) else f"on a scale from {low:g} to {high:g}"
     finding = who_leads(table, _LEADS, lambda mos: f"{mos:{score_format(means.scale)}} {scale}")
-    notes = _interval_notes(means)
+    notes = [*_interval_notes(part, means), *control_notes(table)]
     if thin := table.filter(status="provisional")["system"].to_list():
         notes.append(f"Provisional, with fewer than {counted(min_raters, 'named rater')}: {listed(thin)}.")
-    return Section(named, table, finding, notes, means.scale)
+    return Section(named, table, _if_comparable(finding, part, means), notes, means.scale)
 
 
-def _interval_notes(means: Means) -> list[str]:
+def _if_comparable(finding: str, part: Comparable, means: Means) -> str:
+    if means.is_textbook and part.group.is_confounded:
+        return f"these plain means do not compare: the systems' mixes of {kinds_of(part.group.fields)} differ."
+    return finding
+
+
+def _interval_notes(part: Comparable, means: Means) -> list[str]:
     if means.is_textbook:
         return [
             "The 95% intervals are Student's t, which treats ratings as independent. They are too narrow if a "
-            "rater or a sentence has many ratings."
+            "rater or a sentence has many ratings.",
+            *part.notes(is_adjusted=False),
         ]
-    return [allowance(means.uncertainty, noun="rating")] + [
+    return [allowance(means.uncertainty, noun="rating"), *part.notes()] + [
         f"Scored with little more than one {unit}, so with a wider interval: {listed(np.array(means.systems)[lone])}."
         for unit, lone in means.uncertainty.lone.items()
         if lone.any()
     ]
 
 
-def _differences(named: dict[str, str], means: Means, system: str | None) -> Section:
+def _differences(named: dict[str, str], part: Comparable, means: Means, system: str | None) -> Section:
     table = means.differences()
     if system is None:
         clear = table.filter(verdict="better").height
@@ -164,27 +191,29 @@ def _differences(named: dict[str, str], means: Means, system: str | None) -> Sec
         words = {"better": "above", "worse": "below", "undecided": "too close to call with"}
         found = {word: table.filter(verdict=verdict)["opponent"].to_list() for verdict, word in words.items()}
         finding = f"{system} is {'; '.join(f'{word} {listed(names)}' for word, names in found.items() if names)}."
-    return Section(named, table, finding, _interval_notes(means), means.scale)
+    return Section(named, table, _if_comparable(finding, part, means), _interval_notes(part, means), means.scale)
 
 
-def _distribution(named: dict[str, str], ratings: Ratings) -> Section:
-    table = distribution(ratings)
-    top = table.filter(score=table["score"][-1]).sort("share", descending=True, maintain_order=True)
-    _, score, _, share = top.row(0)
-    finding = f"no rating is {score}."
-    if share:
-        most = listed(top.filter(share=share)["system"])
-        finding = f"the top of the scale ({score}) goes most often to {most}: {share:.0%} of ratings."
-    return Section(named, table, finding, scale=ratings.scale)
+def _distribution(named: dict[str, str], part: Comparable) -> Section:
+    """The shares are tested nowhere, so the sentence names no winner."""
+    ratings, table = part.ratings, distribution(part.ratings)
+    controls = pl.Series(ratings.systems).filter(roles(ratings.systems, ratings.scale).is_not_null())
+    field = table.remove(pl.col("system").is_in(controls.implode())) if len(controls) < len(ratings.systems) else table
+    top = field.filter(score=table["score"][-1])
+    given = f"{top['ratings'].sum():,} of the systems' {counted(int(field['ratings'].sum()), 'rating')}"
+    finding = f"the top of the scale ({top['score'][0]}) has {given}."
+    if part.group.is_confounded:
+        finding += f" Their shares do not compare, since their mixes of {kinds_of(part.group.fields)} differ."
+    return Section(named, table, finding, part.notes(is_adjusted=False), ratings.scale)
 
 
 def _are_pools(sections: Sequence[Section]) -> bool:
-    return 1 < len(sections) <= _MOST_POOLS and not set(sections[0].labels) & set(UNPOOLED)
+    return 1 < len(sections) <= _MOST_POOLS and not any({GROUP, *UNPOOLED} & set(s.labels) for s in sections)
 
 
 def _pool_notes(sections: Sequence[Section]) -> list[str]:
     """Whether the pools differ in level, in order, or both."""
-    means = pl.concat(s.table.select("system", "mos", pool=pl.lit(str(place))) for place, s in enumerate(sections))
+    means = pl.concat(contestants(s.table).select("system", "mos", pool=pl.lit(str(n))) for n, s in enumerate(sections))
     shared = means.pivot("pool", index="system", values="mos").drop_nulls().drop("system")
     if shared.height < 3:
         return []

@@ -2,20 +2,31 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 import polars as pl
 
+from voicerank.analytics.controls import above_among, roles
 from voicerank.analytics.mos import ranked
+from voicerank.analytics.ratings import Ratings
 from voicerank.analytics.shares import estimate_shares, wilson
 from voicerank.analytics.student import normal_multiplier
 from voicerank.answer import Answer, stacked
 from voicerank.errors import NoData, VoicerankError
 from voicerank.questions.base import By, Filters, StudyBase, nothing_in
-from voicerank.questions.rating_rows import as_ratings
-from voicerank.questions.score_boards import Section, Sectioned, assembled, who_leads, who_leads_where
+from voicerank.questions.rating_rows import as_ratings, comparable, strata_fields
+from voicerank.questions.score_boards import (
+    Section,
+    Sectioned,
+    assembled,
+    contestants,
+    control_notes,
+    who_leads,
+    who_leads_where,
+)
 from voicerank.warehouse.rows import Rows
 from voicerank.wording import counted, listed
 
@@ -50,12 +61,16 @@ class PronunciationQuestions(StudyBase):
     def pronunciation(self, *, by: By = None, **filters: Unpack[Filters]) -> Pronunciation:
         """Each system's share of yes among the yes and no verdicts, with errors clustered by span.
 
+        Systems that were reviewed on unlike spans are all reported at the same mix of them.
         `coverage` is the share of the sentences on which the system has three or more reviewers; under 95%
         it is provisional. `by="category"` gives a board for each kind of difficulty.
         """
         rows = self._rows("pronunciation", **filters)
-        sections = [_board(named, part) for named, part in self._parts(rows, by)]
-        notes = ["The 95% intervals allow for verdicts on one span being alike. Unclear verdicts are not scored."]
+        sections = [board for named, part in self._parts(rows, by) for board in _boards(named, part, self._shows)]
+        notes = [
+            "The 95% intervals allow for differences between spans and between reviewers.",
+            "Unclear verdicts are not scored.",
+        ]
         summary = who_leads_where(sections, _LEADS) + _lowest(sections)
         return Pronunciation(**assembled(sections, rows, self.system_names(), notes, summary))
 
@@ -77,50 +92,70 @@ class PronunciationQuestions(StudyBase):
             raise NoData(f"{chosen} has no pronunciation verdicts here.") if chosen else nothing_in(rows)
         table = stacked((named, _most_failed(spans, top)) for named, spans in parts)
         if table.is_empty():
-            return Answer(table=table, headline=f"No reviewer found a fault with {chosen or 'any system'}.", rows=rows)
+            unclear = sum(int(spans["unclear"].sum()) for _, spans in parts)
+            doubt = f", though {counted(unclear, 'verdict')} said unclear" if unclear else ""
+            said = f"No reviewer found a fault with {chosen or 'any system'}{doubt}."
+            return Answer(table=table, headline=said, rows=rows)
         worst = table.sort(_evidence(table), descending=True, maintain_order=True).row(0, named=True)
         verdicts = f"{worst['no']:,} of {counted(worst['no'] + worst['yes'], 'verdict')}"
         headline = f"{worst['system']} most surely fails on “{worst['span']}”: {verdicts} said no."
+        if worst["no"] <= max(worst["yes"], 1):
+            headline = f"The most doubted span is “{worst['span']}” from {worst['system']}: only {verdicts} said no."
         return Answer(table=table, headline=headline, rows=rows)
 
 
-def _board(named: dict[str, str], rows: Rows) -> Section:
+def _boards(named: dict[str, str], rows: Rows, shows: Callable[[str], bool]) -> list[Section]:
+    """Systems with only unclear verdicts are listed on the first board."""
     verdicts = rows.query(
-        f"""select system_code, rater_code, (verdict = 'yes')::double as score,
+        f"""select * exclude (verdict, span, sentence_code), (verdict = 'yes')::double as score,
             dense_rank() over (order by {_SENTENCE}, span) as sentence_code
         from rows where verdict != 'unclear'""",
-        ["system_code", "rater_code", "verdict", "sentence_code", "span"],
+        ["system_code", "rater_code", "verdict", "sentence_code", "span", *strata_fields(rows)],
     )
     coverage = _coverage(rows)
+    if verdicts.is_empty():
+        return [Section(named, _table(coverage, None), "every verdict is unclear.")]
+    answers = as_ratings(rows, verdicts, scale=(0, 1))
+    unscored, sections = set(coverage["system"]) - set(answers.systems), list[Section]()
+    for part in comparable(answers, verdicts):
+        listed_here = {*part.ratings.systems, *(() if sections else unscored)}
+        table = _table(coverage.filter(pl.col("system").is_in(listed_here)), part.ratings)
+        notes = [*part.notes(), *control_notes(table)]
+        if thin := table.filter(pl.col("coverage") < MIN_COVERAGE, status="provisional")["system"].to_list():
+            notes.append(
+                f"Provisional, with {MIN_REVIEWERS} or more reviewers on under {MIN_COVERAGE:.0%} of the sentences: "
+                f"{listed(thin)}."
+            )
+        sections.append(Section(part.labelled(named, shows), table, who_leads(table, _LEADS, "{:.0%}".format), notes))
+    return sections
+
+
+def _table(coverage: pl.DataFrame, answers: Ratings | None) -> pl.DataFrame:
     systems = tuple(coverage["system"])
     score, low, high = np.full((3, len(systems)), np.nan)
     spans = np.zeros(len(systems), dtype=np.int64)
-    above = np.zeros((len(systems), len(systems)), dtype=bool)
-    if verdicts.height:
-        answers = as_ratings(rows, verdicts, scale=(0, 1))
+    p_values, role = np.full((len(systems), len(systems)), np.nan), roles(systems)
+    if answers:
         places = [systems.index(name) for name in answers.systems]
-        found = estimate_shares(answers, allow_for=("sentence",))
+        found = estimate_shares(answers)
         score[places], low[places], high[places] = found.with_interval
-        above[np.ix_(places, places)] = found.clearly_above
+        p_values[np.ix_(places, places)] = found.p_values
         spans[places] = answers.distinct(answers.sentence)
     covered = coverage["coverage"].to_numpy()
     columns = {"score": score, "low": low, "high": high, "coverage": covered}
-    table = ranked(systems, columns, (covered < MIN_COVERAGE) | np.isnan(score), above)
-    table = table.join(coverage.select("system", "yes", "no", "unclear", spans=spans), "system", maintain_order="left")
-    finding = who_leads(table, _LEADS, "{:.0%}".format) if verdicts.height else "every verdict is unclear."
-    notes = []
-    if thin := table.filter(pl.col("coverage") < MIN_COVERAGE)["system"].to_list():
-        notes.append(
-            f"Provisional, with {MIN_REVIEWERS} or more reviewers on under {MIN_COVERAGE:.0%} of the sentences: "
-            f"{listed(thin)}."
-        )
-    return Section(named, table, finding, notes)
+    provisional = (covered < MIN_COVERAGE) | np.isnan(score)
+    table = ranked(systems, columns, provisional, above_among(score, p_values, role), role)
+    return table.join(coverage.select("system", "yes", "no", "unclear", spans=spans), "system", maintain_order="left")
 
 
 def _lowest(sections: list[Section]) -> str:
-    means = [(section.table.select(pl.col("score").mean()).item(), section.name) for section in sections]
-    lowest = min((pair for pair in means if pair[0] is not None), default=None)
-    return f" Scores are lowest in {lowest[1]}, at {lowest[0]:.0%} on average." if lowest else ""
+    """Among the systems that are on every board, since a board of weaker systems is not a harder one."""
+    scores = pl.concat(contestants(s.table).select("system", "score", board=pl.lit(s.name)) for s in sections)
+    means = scores.filter(pl.len().over("system") == len(sections)).group_by("board").agg(pl.mean("score"))
+    if means["score"].n_unique() < 2:
+        return ""
+    board, mean = means.sort("score", "board").row(0)
+    return f" The lowest average is {mean:.0%}, in {board}."
 
 
 def _coverage(rows: Rows) -> pl.DataFrame:

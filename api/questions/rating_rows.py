@@ -1,14 +1,16 @@
 """From stored ratings to the arrays that the statistics take."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
 from voicerank.analytics.ratings import Ratings
+from voicerank.analytics.strata import ALWAYS, IF_UNEVEN, Group, groups_of
 from voicerank.errors import NoData
 from voicerank.questions.base import nothing_in
+from voicerank.questions.strata_wording import GROUP, group_name, strata_notes
 from voicerank.warehouse.kinds.scales import ends_of
 from voicerank.warehouse.rows import Rows
 from voicerank.warehouse.slices import Slice
@@ -24,6 +26,25 @@ class _OfOneLength(Slice):
     def conditions(self, column: Callable[[str], str], time: str | None) -> list[str]:
         length = f"{column('segment_start')} is {'not ' if self.segments else ''}null"
         return [*super().conditions(column, time), length]
+
+
+@dataclass(frozen=True, eq=False)
+class Comparable:
+    """The ratings of one board."""
+
+    ratings: Ratings
+    group: Group
+    number: int
+    groups: int
+    """How many boards the slice has."""
+
+    def labelled(self, labels: Mapping[str, str], shows: Callable[[str], bool]) -> dict[str, str]:
+        """With the group's name, if there are several: its number where the viewer may not see its fields."""
+        name = group_name(self.group) if all(map(shows, self.group.places.columns)) else f"group {self.number}"
+        return {**labels, **({GROUP: name} if self.groups > 1 else {})}
+
+    def notes(self, is_adjusted: bool = True) -> list[str]:
+        return strata_notes(self.group, self.groups, is_adjusted)
 
 
 def segments_of(rows: Rows) -> Rows:
@@ -42,15 +63,31 @@ def whole_clips_of(rows: Rows) -> tuple[Rows, list[str]]:
     return rows, []
 
 
-def ratings_of(rows: Rows) -> Ratings:
+def ratings_of(rows: Rows) -> list[Comparable]:
     """Where a rating names no sentence its clip serves, since all who hear a clip share its luck."""
+    fields = strata_fields(rows)
     frame = rows.query(
-        """select system_code, score, rater_code, sentence_code, case when sentence_code is null then clip end as clip
-        from rows""",
-        ["system_code", "score", "rater_code", "sentence_code", "clip"],
+        "select * replace (case when sentence_code is null then clip end as clip) from rows",
+        ["system_code", "score", "rater_code", "sentence_code", "clip", *fields],
     )
     after_sentences = pl.col("sentence_code").max().fill_null(0) + pl.col("clip").rank("dense")
-    return as_ratings(rows, frame.with_columns(sentence_code=pl.coalesce("sentence_code", after_sentences)))
+    ratings = as_ratings(rows, frame.with_columns(sentence_code=pl.coalesce("sentence_code", after_sentences)))
+    return comparable(ratings, frame)
+
+
+def strata_fields(rows: Rows) -> list[str]:
+    """The fields that may make some of these scores easier to earn than others."""
+    return [field for field in (*ALWAYS, *IF_UNEVEN) if field in rows.fields]
+
+
+def comparable(ratings: Ratings, labels: pl.DataFrame) -> list[Comparable]:
+    """The ratings in their strata, with the systems that no stratum connects apart."""
+    groups = groups_of(ratings.system, ratings.sentence, ratings.score, labels)
+    own = (ratings.take(group.rows) if groups[1:] else ratings for group in groups)
+    return [
+        Comparable(replace(scores, stratum=group.stratum), group, number, len(groups))
+        for number, (scores, group) in enumerate(zip(own, groups, strict=True), start=1)
+    ]
 
 
 def as_ratings(rows: Rows, frame: pl.DataFrame, scale: tuple[float, float] | None = None) -> Ratings:

@@ -66,7 +66,10 @@ def agreement() -> None:
     ui.caption("The dashed line is chance. A bar that crosses it shows no agreement.")
     figures = {name: ui.number(name.capitalize(), "%.2f") for name in ("agreement", "low", "high")}
     texts = {"measure": "Measure", "against": "Against", "level": "By", "statistic": "Statistic"}
-    ui.table(with_titles(answer.table), {**texts, **figures, "n": ui.number("Compared", "localized")})
+    counts = {"n": ui.number("Compared", "localized")}
+    if answer.table["equal_scores"].sum():
+        counts["equal_scores"] = ui.number("Equal scores", "localized", "Votes between clips that it scores alike.")
+    ui.table(with_titles(answer.table), {**texts, **figures, **counts})
     ui.footer(answer, "machine-agreement")
 
 

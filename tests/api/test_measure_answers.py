@@ -68,6 +68,50 @@ def test_agreement_with_votes_counts_peoples_decisive_votes_on_measured_clips(st
     ]
 
 
+def test_votes_between_equal_scores_count_as_half(study):
+    sentences = {"won": (4.0, 211), "lost": (2.0, 46), "equal": (3.0, 343)}
+    rows = [(f"{name}{n}", score) for name, (score, count) in sentences.items() for n in range(count)]
+    scores = pl.DataFrame(rows, ["sentence", "utmos"], orient="row").with_columns(system=pl.lit("X"))
+    study.load(scores, scores.with_columns(system=pl.lit("Y"), utmos=3.0))
+    study.load(votes_of(("X", "Y", "a", 600), sentence=scores["sentence"].to_list()))
+    answer = study.measure_agreement()
+    assert answer.table["agreement", "n", "equal_scores"].rows() == [((211 + 343 / 2) / 600, 600, 343)]
+    assert "211 of 600 decisive votes, the other clip in 46 and neither in 343" in answer.headline
+
+
+def measured(values, **columns):
+    rows = [(system, f"s{n}", value) for system, own in values.items() for n, value in enumerate(own)]
+    frame = pl.DataFrame(rows, ["system", "sentence", "value"], orient="row")
+    return frame.with_columns(**{name: pl.lit(cell) for name, cell in ({"measure": "utmos"} | columns).items()})
+
+
+def test_a_ruined_clip_does_not_lift_a_system_to_the_top(study):
+    study.load(measured({"Best": [4, 4.1, 3.9, 4], "Next": [3.5, 3.5, 3.4, 3.6], "Worst": [3.4, 3.5, 3.4, 1]}))
+    study.load(measured({"Best": [0.0] * 4, "Next": [0.0] * 4, "Worst": [0, 0, 0, 0.3]}, measure="clipping"))
+    assert study.measures("utmos").headline.endswith(
+        "Best has the top score, 4.00. Further behind, but too uncertain to place: Worst (2.83)."
+    )
+    assert study.measures("clipping").headline.endswith("faulty clips come from Worst (1 of 4).")
+
+
+def test_an_easier_language_wins_no_measure_and_an_unshared_one_is_apart(study):
+    study.load(measured({"X": [4, 4.1] * 5, "Y": [4.4, 4.3] * 5}, language="English", test="1"))
+    study.load(measured({"Y": [2, 2.1] * 5}, language="Tamil", test="2"))
+    assert "Y does best" in study.measures().headline
+    study.load(measured({"Z": [5, 4.9]}, language="Odia", test="3"))
+    assert study.measures().table["system", "group", "rank"].rows() == [("Y", 1, 1), ("X", 1, 2), ("Z", 2, 1)]
+
+
+def test_the_system_that_served_as_the_reference_is_no_contestant(study):
+    study.load(measured({"Base": [1.0] * 4, "A": [0.7, 0.71] * 2, "B": [0.3, 0.32] * 2}, measure="pitch_correlation"))
+    assert "A does best" in study.measures().headline
+
+
+def test_no_all_clear_is_given_where_nothing_could_collapse(study):
+    study.load(measured({"A": [1.0, 1.1]}), votes_of(("A", "B", "a", 9), ("A", "B", "b", 3)))
+    assert study.at_risk().headline.startswith("No system that listeners like has been measured enough")
+
+
 def test_unlike_ratings_are_held_against_a_measure_apart(study, clips):
     backwards = ratings_of(clips, axis=pl.lit("noise")).with_columns(score=6 - pl.col("score"))
     study.load(clips.drop("human"), ratings_of(clips, axis=pl.lit("naturalness")), backwards)

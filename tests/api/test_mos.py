@@ -81,6 +81,48 @@ def test_pools_stand_side_by_side(study):
     assert "yOffset" in answer.chart().to_json()
 
 
+@pytest.mark.parametrize("field", ["language", "test", "domain"])
+@pytest.mark.parametrize("corrected", [False, True])
+def test_an_easier_mix_wins_nothing(study, field, corrected):
+    study.load(panel({"X": 4, "Y": 4.5}, **{field: "Easy"}), panel({"Y": 2.5}, **{field: "Hard"}))
+    answer = study.mos(corrected=corrected)
+    assert answer.headline.startswith("Y scores highest")
+    assert answer.table["mos"].to_list() == pytest.approx([4.5 - 2 / 3, 4 - 2 / 3], abs=1e-3)
+    textbook = study.mos(interval="t")
+    assert textbook.table["mos"].to_list() == [4, 3.5] and "do not compare" in textbook.headline
+
+
+def test_systems_that_share_no_test_go_on_separate_boards(study):
+    study.load(panel({"X": 4, "W": 3}, test="march"), panel({"Y": 4.5}, test="april"))
+    answer = study.mos()
+    assert answer.table.select("connected_group", "system", "rank").rows() == [
+        ("march", "X", 1),
+        ("march", "W", 2),
+        ("april", "Y", 1),
+    ]
+    assert "cannot be compared" in answer.headline and not answer.is_side_by_side
+    assert "march" not in repr(study.public().mos())
+    assert study.mos_differences().table.select("system", "opponent").rows() == [("X", "W")]
+
+
+def test_references_and_anchors_are_shown_but_not_ranked(study):
+    study.load(panel({"HiddenRef": 98, "A": 70, "B": 60, "anchor35": 20}), scale="0-100")
+    answer = study.mos()
+    assert answer.headline == "A scores highest, with 70.0 out of 100."
+    assert answer.table.select("status", "rank", "rank_worst").rows() == [
+        ("reference", None, None),
+        ("ranked", 1, 1),
+        ("ranked", 2, 2),
+        ("anchor", None, None),
+    ]
+
+
+def test_thin_data_is_not_called_agreement_or_good_conduct(study):
+    study.load(panel({"A": 4, "B": 3}, raters=2), votes_of(("A", "B", "b", 2), ("A", "B", "a", 1)))
+    assert "too early to say" in study.mos_agreement().headline
+    assert "too few for most checks" in study.mos_raters().headline
+
+
 def test_a_contradiction_with_the_votes_is_named(study):
     study.load(panel({"A": 4, "B": 3, "C": 2, "Unvoted": 3}, axis="naturalness"))
     pairs = [("B", "A"), ("A", "C"), ("B", "C")]
@@ -137,6 +179,11 @@ def test_a_long_recording_by_segment_and_speaker(study):
     assert study.segments(by="speaker").table.filter(speaker="Guest")["mos"].to_list() == [4.25, 3.75, 3.25, 2.75]
     assert study.drift(where={"segment_start": [0, 60]}).table["verdict"].item() == "too few segments"
     assert study.mos().table["ratings"].item() == 80
+
+
+def test_two_segments_show_no_course(study):
+    study.load(pl.DataFrame({"system": ["A", "A", "B", "B"], "segment_start": [0, 60] * 2, "score": [5, 2, 3, 3]}))
+    assert study.segments().headline == "No system has the three segments that a test of drift needs."
 
 
 def test_drift_needs_segments(study):

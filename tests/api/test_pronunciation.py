@@ -52,6 +52,25 @@ def test_the_coverage_gate(study):
     assert study.pronunciation(where={"system": "Short"}).table.select(gate).rows() == [(0.9, "provisional")]
 
 
+def test_skipping_the_hard_spans_wins_nothing(study):
+    easy = ["yyy"] * 27
+    study.load(reviewed("Skipper", *easy, *["nnn"] * 3), reviewed("Whole", *easy, *["yyy"] * 3, *["nnn", "yyy"] * 15))
+    table = study.pronunciation().table
+    assert table["system"].to_list() == ["Whole", "Skipper"]
+    assert table["score"][0] - table["score"][1] == pytest.approx(0.1)
+
+
+def test_a_lenient_panel_wins_nothing(study):
+    strict = reviewed("B", *["yyy", "yyn", "ynn"] * 40).with_columns(rater="other " + pl.col("rater"))
+    study.load(reviewed("A", *["yyy", "yyy", "yyn"] * 40), strict)
+    assert study.pronunciation().table["rank"].to_list() == [1, 1]
+
+
+def test_a_lone_no_is_no_sure_failure(study):
+    study.load(reviewed("A", "yyyyn"))
+    assert study.failed_spans().headline == "The most doubted span is “span 0” from A: only 1 of 5 verdicts said no."
+
+
 def test_one_reviewer_three_times_is_one_reviewer(study):
     study.load(reviewed("A", "yyy").with_columns(rater=pl.lit("r")).drop("sentence"))
     assert study.pronunciation().table["coverage"].item() == 0
