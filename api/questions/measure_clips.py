@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from voicerank.errors import VoicerankError
 from voicerank.questions.base import StudyBase
 from voicerank.questions.measure_wording import MACHINE, fault_notes
 from voicerank.warehouse import labels
+from voicerank.warehouse.kinds.measures import REMOVED
 from voicerank.wording import counted, listed
 
 if TYPE_CHECKING:
@@ -63,7 +65,8 @@ class MeasureClipQuestions(StudyBase):
         Every clip gets DNSMOS's predicted MOS and is checked for simple faults. `reference`, a folder of
         `<sentence>.wav` or one of the systems, adds pitch correlation and mel distortion; `wav2vec`, a model on
         the Hugging Face hub or in a folder, adds embedding similarity to it. Long recordings are scored in
-        segments, with the voice's similarity to the opening. Unchanged clips are skipped unless `force`.
+        segments, with the voice's similarity to the opening. Unchanged clips are skipped unless `force`,
+        and the scores of clips that have left the folder are withdrawn.
         """
         self._require_owner()
         if not 5 <= segment_seconds <= 20:
@@ -84,18 +87,23 @@ class MeasureClipQuestions(StudyBase):
         stored = {(place, words) for place, words in self._scores_of(jobs).select("job", "fingerprint").iter_rows()}
         fresh = {place for place, words in stored if not force and set(jobs[place].fingerprint) <= set(words.split())}
         due = [job for place, job in enumerate(jobs) if place not in fresh]
-        failed = self._score(due, settings, folder.folder, workers, progress) if due else {}
+        # The writes of one run are one import, which `undo` takes back whole.
+        source = f"voicerank measure {folder.folder.name}, {datetime.now(UTC):%Y-%m-%d %H:%M:%S.%f}"
+        failed = self._score(due, settings, source, workers, progress) if due else {}
         problems += dict.fromkeys(failed.values())
         jobs = [job for job in jobs if job.clip.path not in failed]
         if not jobs:
             raise VoicerankError(f"No clip in {folder.folder} can be read. {problems[0]}.")
+        removed = self._withdraw_scores(folder.folder, jobs, source)
         scores, scored = self._scores_of(jobs), len(due) - len(failed)
         table = scores.pivot("measure", index=["job", "system", "sentence"], values="value", aggregate_function="last")
         lacking = sorted({job.clip.sentence for job in jobs if references and job.reference is None})
         notes = [f"Not read: {problem}." for problem in problems] + [*folder.passed_over, *fault_notes(scores)]
         notes += [f"No reference for {counted(len(lacking), 'sentence')}: {listed(lacking)}."] if lacking else []
         notes += [_NO_SPEAKER_MODEL] if weights is None and any(job.is_long for job in jobs) else []
-        others = [f"{n:,} {word}" for n, word in ((len(fresh), "unchanged"), (len(problems), "unreadable")) if n]
+        notes += [f"Gone or unreadable, so their earlier scores stop counting: {listed(removed)}."] if removed else []
+        counts = {"unchanged": len(fresh), "unreadable": len(problems), "withdrawn": len(removed)}
+        others = [f"{count:,} {word}" for word, count in counts.items() if count]
         return Measured(
             table=table.sort("job").select("system", "sentence", *in_order(set(scores["measure"]))),
             headline=f"Scored {'; '.join([counted(scored, 'clip'), *others])}.",
@@ -109,15 +117,13 @@ class MeasureClipQuestions(StudyBase):
         self,
         jobs: Sequence[Job],
         settings: Settings,
-        folder: Path,
+        source: str,
         workers: int | None,
         progress: Callable[[str, float], None] | None,
     ) -> dict[Path, str]:
         """Saves as it goes, and when it is interrupted. Returns the clips that failed, each with the cause."""
         from voicerank.measuring import score_all
 
-        # The batches of one run are one import, which `undo` takes back whole.
-        source = f"voicerank measure {folder.name}, {datetime.now(UTC):%Y-%m-%d %H:%M:%S.%f}"
         label, workers = f"Scoring {counted(len(jobs), 'clip')}", workers or min(os.cpu_count() or 1, _MOST_WORKERS)
         batch: list[tuple[Job, Scored]] = []
         failed, saved_at = {}, time.monotonic()
@@ -137,15 +143,40 @@ class MeasureClipQuestions(StudyBase):
 
     def _store_scores(self, batch: Sequence[tuple[Job, Scored]], source: str) -> None:
         from voicerank.measuring import as_rows
+
+        if batch:
+            self._append_scores(as_rows(batch), source)
+
+    def _withdraw_scores(self, folder: Path, jobs: Sequence[Job], source: str) -> list[str]:
+        """Replaces the scores of the clips that were in this folder and are not among `jobs`. Returns their names."""
+        if not self.has("measures", "fingerprint"):
+            return []
+        stored = self._rows("measures").query(
+            """select distinct name as system, sentence, rows.test, language, clip
+            from rows join store.system_names on code = system_given where fingerprint is not null order by all""",
+            ["system_given", "sentence", "test", "language", "clip", "fingerprint"],
+        )
+        present = {job.clip.path.relative_to(folder).with_suffix("") for job in jobs}
+        paths = [Path(clip).with_suffix("") for clip in stored["clip"]]
+        is_present = pl.Series([Path(*path.parts[-2:]) in present for path in paths], dtype=pl.Boolean)
+        homes = [path.parent.parent for path in paths]
+        # A folder that is gone, and most of whose clips are here, has moved here.
+        here = Counter(home for home, found in zip(homes, is_present, strict=True) if found)
+        own = {folder} | {home for home, held in Counter(homes).items() if here[home] > held / 2 and not home.exists()}
+        gone = stored.filter(~is_present & pl.Series([home in own for home in homes], dtype=pl.Boolean))
+        if gone.height:
+            marks = gone.with_columns(measure=pl.lit("seconds"), value=0, fingerprint=pl.lit(REMOVED))
+            self._append_scores(marks, source)
+        return [f"{system}/{sentence}" for system, sentence in gone["system", "sentence"].rows()]
+
+    def _append_scores(self, scores: pl.DataFrame, source: str) -> None:
         from voicerank.warehouse.importing.load import append
         from voicerank.warehouse.importing.options import Options
         from voicerank.warehouse.importing.table import from_frame
 
-        if batch:
-            table = from_frame(as_rows(batch), source)
-            options = Options(kind="measures", columns={"listener": ""}, keep_duplicates=True)
-            with self._workspace.writing() as connection:
-                append(connection, table, options)
+        options = Options(kind="measures", columns={"listener": ""}, keep_duplicates=True)
+        with self._workspace.writing() as connection:
+            append(connection, from_frame(scores, source), options)
 
     def _scores_of(self, jobs: Sequence[Job]) -> pl.DataFrame:
         """What earlier runs found for these clips as wholes. `job` is the clip's place in `jobs`."""

@@ -71,6 +71,29 @@ def test_only_a_changed_clip_is_scored_again_and_its_older_scores_go(study, clip
     assert stored(study, lengths) == [(pytest.approx(28, abs=4),)]
 
 
+@pytest.mark.parametrize("moved", [False, True])
+def test_a_deleted_clip_stops_counting_until_it_is_back(study, clips, heard, moved):
+    study.measure(clips)
+    clips = clips.rename(clips.with_name("moved")) if moved else clips
+    away = (clips / "Noisy" / "rain.flac").rename(clips.parent / "rain.flac")
+    assert study.measure(clips).headline == "Scored 0 clips; 3 unchanged; 1 withdrawn."
+    counted = "select count(distinct (system, sentence)) from measures"
+    assert stored(study, counted) == [(3,)]
+    assert study.measure(clips).headline == "Scored 0 clips; 3 unchanged."
+    away.rename(clips / "Noisy" / "rain.flac")
+    assert study.measure(clips).scored == 1
+    study.undo(3)
+    study.undo(2)
+    assert stored(study, counted) == [(4,)]
+
+
+def test_another_folder_withdraws_nothing(study, clips, heard):
+    study.measure(clips)
+    shutil.copytree(clips / "Clean", clips.with_name("other") / "Clean")
+    study.measure(clips.with_name("other"))
+    assert stored(study, "select count(distinct (system, sentence)) from measures") == [(4,)]
+
+
 def test_asking_for_more_scores_again_and_asking_for_less_does_not(study, clips, heard):
     runs = [{}, {"reference": clips / "Clean"}, {}, {"force": True}]
     assert [study.measure(clips, **options).scored for options in runs] == [4, 4, 0, 4]

@@ -7,6 +7,8 @@ import polars as pl
 from voicerank.warehouse.kinds import fields, measure_tables
 from voicerank.warehouse.kinds.fields import Field, Form, Kind, time_field
 
+REMOVED = "removed"
+"""The fingerprint of the row that takes the place of a clip's scores when its audio is gone."""
 _CLIP = "system_given, sentence_code"
 _REPLACED = f"""row_id in (
     select row_id from store.measures
@@ -50,7 +52,7 @@ MEASURES = Kind(
         Form(("clip", "measure", "value"), measure_tables.from_path),
     ),
     sources=measure_tables.SOURCES,
-    exclusions={"replaced by a newer score": _REPLACED},
+    exclusions={"the clip was removed": f"fingerprint = '{REMOVED}'", "replaced by a newer score": _REPLACED},
     checks=(
         (
             "listener",
