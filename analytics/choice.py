@@ -52,3 +52,9 @@ def choose(board: Board, allowed: Bools, price: Floats) -> Choice | None:
         default=None,
     )
     return Choice(pick, cheapest, tuple(tied), forgone)
+
+
+def shortfalls(board: Board, choice: Choice, allowed: Bools) -> dict[str, float]:
+    """How many points each allowed system of the pick's group rates below the pick."""
+    rivals = np.flatnonzero(allowed & (board.group == board.group[choice.pick]))
+    return {board.systems[index]: max(float(board.rating[choice.pick] - board.rating[index]), 0) for index in rivals}

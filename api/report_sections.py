@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -15,11 +15,12 @@ from voicerank.questions.axes import Axes
 from voicerank.questions.board_wording import RANKS
 from voicerank.questions.leaderboard import Leaderboard
 from voicerank.questions.mos import Mos
+from voicerank.questions.parts import name_of
 from voicerank.questions.prices import Prices
 from voicerank.questions.pronunciation import Pronunciation
 from voicerank.questions.shortlist import Shortlist
 from voicerank.questions.speed import Throughput, per_second
-from voicerank.wording import counted, interval_text, spoken, titled
+from voicerank.wording import counted, day_text, interval_text, spoken, titled
 
 if TYPE_CHECKING:
     from voicerank.answer import Chart
@@ -95,7 +96,6 @@ def _axes_section(answer: Axes) -> Section:
 
 
 def shortlist_section(answer: Shortlist) -> Section:
-    [offering] = answer.offerings
     figures, columns = [], {}
     if answer.knows("price_per_million"):
         figures.append(Figure(answer.chart, answer.limits.guide("price")))
@@ -105,7 +105,8 @@ def shortlist_section(answer: Shortlist) -> Section:
         columns["Chars a second"] = _speed
     if answer.knows("provider"):
         columns["Provider"] = lambda row: row["provider"] or ""
-    shown = offering.detailed.filter(pl.col("ruled_out").is_null())
+    shown = _of_parts([(offering.labels, offering.detailed) for offering in answer.offerings])
+    shown = shown.filter(pl.col("ruled_out").is_null())
     return Section("Shortlist", answer, tuple(figures), _board_table(shown, columns) if shown.height else None)
 
 
@@ -120,12 +121,13 @@ def pronunciation_section(answer: Pronunciation) -> Section:
 
 def prices_section(answer: Prices) -> Section:
     columns = {"System": _system, "Price": _price, "Working": lambda row: row["working"]}
-    return Section("Prices", answer, table=_table(answer.table, columns))
+    return Section("Prices", answer, table=_table(_of_parts(answer.parts), columns))
 
 
 def speed_section(answer: Throughput) -> Section:
     columns = {"System": _system, "Chars a second": _speed, "Timings": lambda row: f"{row['timings']:,}"}
-    return Section("Throughput", answer, table=_table(answer.table, columns))
+    columns["Last timed"] = lambda row: day_text(row["last_measured"])
+    return Section("Throughput", answer, table=_table(_of_parts(answer.parts), columns))
 
 
 def _scores_section(
@@ -138,20 +140,16 @@ def _scores_section(
         named = "".join(f"{titled(field)}: {value}. " for field, value in board.labels.items())
         figures.append(Figure(top.chart, named + _OVERLAP + _cut_short(board.table)))
         tables.append(
-            board.table.with_columns(
-                ranks=RANKS, board=pl.lit(board.name), format=pl.lit(board.format if score == "mos" else ".1%")
-            )
+            (board.labels, board.table.with_columns(format=pl.lit(board.format if score == "mos" else ".1%")))
         )
-
-    columns: dict[str, Callable[[Row], str]] = {"Board": lambda row: row["board"]} if len(tables) > 1 else {}
-    columns |= {
-        "Rank": lambda row: row["ranks"],
+    columns: dict[str, Callable[[Row], str]] = {
+        "Rank": lambda row: row["ranks"] or row["status"],
         "System": _system,
         "Score": lambda row: "" if row[score] is None else format(row[score], row["format"]),
         "95% interval": lambda row: interval_text(row["low"], row["high"], row["format"]),
         **further,
     }
-    table = _table(pl.concat(tables, how="diagonal_relaxed"), columns)
+    table = _table(_of_parts(tables).with_columns(ranks=RANKS), columns)
     return Section(title, answer, tuple(figures[:_MOST_FIGURES]), table)
 
 
@@ -171,7 +169,15 @@ def _board_table(detailed: pl.DataFrame, further: Mapping[str, Callable[[Row], s
     return _table(detailed, {**columns, **further})
 
 
+def _of_parts(parts: Sequence[tuple[Mapping[str, str], pl.DataFrame]]) -> pl.DataFrame:
+    """One table, in which `board` names each row's part if there are several."""
+    named = (table.with_columns(board=pl.lit(name_of(labels))) if parts[1:] else table for labels, table in parts)
+    return pl.concat(named, how="diagonal_relaxed")
+
+
 def _table(frame: pl.DataFrame, columns: Mapping[str, Callable[[Row], str]]) -> Table:
+    if "board" in frame.columns:
+        columns = {"Board": lambda row: row["board"], **columns}
     rows = tuple(tuple(cell(row) for cell in columns.values()) for row in frame.iter_rows(named=True))
     return Table(tuple(columns), rows, frozenset(["System", "Provider", "Working", "Board"]))
 

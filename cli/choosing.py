@@ -63,7 +63,7 @@ def throughput(
     by: By = None,
     history: Annotated[bool, Option(help="Give the figure as it stood on each day.")] = False,
 ) -> "Answer":
-    """Give each system's characters per second. It is the median of the last three days of timings."""
+    """Give each system's characters per second. It is the median of its last three days of timings."""
     return study.throughput(by=by, history=history, **filters)
 
 

@@ -36,6 +36,10 @@ class Limits:
         phrases += ["with open weights"] if self.open_weights else []
         return phrases + ([f"from {' or '.join(self.provider)}"] if self.provider else [])
 
+    @property
+    def opening(self) -> str:
+        return "".join(f"{phrase}, " for phrase in self.phrases)
+
     def guide(self, measure: Literal["price", "speed"]) -> str:
         """How to read the chart of rating against price or speed."""
         return (
@@ -62,7 +66,7 @@ class Limits:
 
 def recommendation(board: Board, offers: pl.DataFrame, choice: Choice | None, limits: Limits, setting: str) -> str:
     """`offers` follows the board's order of systems, and `setting` opens the sentence, as in "In Tamil, "."""
-    opening = setting + "".join(f"{phrase}, " for phrase in limits.phrases)
+    opening = setting + limits.opening
     if choice is None:
         said = f"{opening}no system qualifies.{_nearest(offers, limits)}"
     else:
@@ -83,7 +87,7 @@ def _advice(board: Board, offers: pl.DataFrame, choice: Choice, limits: Limits, 
     if len(choice.tied) == 1:
         alone = offers["ruled_out"].null_count() == 1
         why = "it is the only system that qualifies" if alone else "listeners clearly prefer it"
-        why += " to the others that qualify" if limits.phrases and not alone else ""
+        why += " to the others that qualify" if offers["ruled_out"].count() and not alone else ""
         return f"{'choose' if has_opening else 'Choose'} {pick}{cost}: {why}."
     said = f"{listed(board.systems[index] for index in choice.tied)} are too close to call"
     if len(set(board.rating[list(choice.tied)].round(6))) > 1:

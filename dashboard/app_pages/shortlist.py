@@ -18,7 +18,7 @@ COLUMNS = {
     "rating": ui.number("Rating"),
     "interval": "95% interval",
     "price_per_million": ui.number("Price", "dollar", "Per million characters. Empty is no price, not zero."),
-    "chars_per_second": ui.number("Chars a second", help="The median of the last three days of timings."),
+    "chars_per_second": ui.number("Chars a second", help="The median of its last three days of timings."),
     "on_frontier": st.column_config.CheckboxColumn(
         "Best value", help="On the price frontier: nothing that costs no more rates higher."
     ),
@@ -52,6 +52,8 @@ for offering in shortlist.offerings:
     if "provisional" in table["status"]:
         columns["status"] = "Status"
     if table.height:
+        if offering.labels:
+            ui.subheading(offering.name)
         ui.table(table, columns)
 st.page_link(script_of("report"), label="Make a report of this", icon=":material/description:")
 ui.footer(shortlist, "shortlist")

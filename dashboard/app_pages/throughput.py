@@ -3,6 +3,7 @@
 from voicerank.charts.boards import MOST_LINES
 from voicerank.dashboard import ui
 from voicerank.dashboard.context import ask, current
+from voicerank.wording import titled
 
 study, where = current()
 speed = ask(study.throughput, where=where)
@@ -12,12 +13,15 @@ ui.lead(speed)
 def latest() -> None:
     ui.chart(speed.chart(), "Each system's median characters per second")
     ui.caption("A mark is the median, and its bar spans the middle half of the timings.")
+    labels = dict.fromkeys(field for named, _ in speed.parts for field in named)
     columns = {
+        **{field: titled(field) for field in labels},
         "system": "System",
         "chars_per_second": ui.number("Chars a second", "%.1f"),
         "lower_quartile": ui.number("Lower quartile", "%.1f"),
         "upper_quartile": ui.number("Upper quartile", "%.1f"),
-        "timings": ui.number("Timings", "localized", "In the three days."),
+        "timings": ui.number("Timings", "localized", "In its last three days."),
+        "characters": ui.number("Characters", "localized", "The median length of its texts."),
         "last_measured": ui.moment("Last timed (UTC)"),
     }
     ui.table(speed.table, columns)
@@ -34,4 +38,4 @@ def past() -> None:
     ui.footer(history, "throughput-history")
 
 
-ui.tabs({"Last three days": latest, "History": past})
+ui.tabs({"Latest": latest, "History": past})

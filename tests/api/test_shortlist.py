@@ -106,6 +106,49 @@ def test_arenas_have_separate_boards(study):
     ]
 
 
+def test_a_system_for_two_languages_is_tested_and_judged_in_each(study):
+    results = {
+        "Hindi": [("Best", "Good", 90), ("Good", "Near", 70), ("Poor", "Near", 90)],
+        "Odia": [("Near", "Good", 80)],
+    }
+    for language, pairs in results.items():
+        tallies = [(a, b, *result) for a, b, won in pairs for result in (("a", won), ("b", 100 - won))]
+        study.load(votes_of(*tallies, language=language))
+    study.load(SYSTEMS)
+    both = {"language": ["Hindi", "Odia"]}
+    answer = study.shortlist(where=both)
+    assert answer.table["language", "system"].rows() == [
+        ("Hindi", "Good"),
+        ("Hindi", "Near"),
+        ("Odia", "Near"),
+        ("Odia", "Good"),
+    ]
+    # Near lost 70 of 100 in Hindi, which is 400·log10(7/3) points.
+    assert "Good leads in Hindi; Near leads in Odia. Near ($10 per million characters) falls" in answer.headline
+    assert "by about 147 points in Hindi. Clearly better, but ruled out: Best in Hindi (no votes in Odia)" in (
+        answer.headline
+    )
+    study.load(pl.DataFrame({"system": "Near", "language": ["Odia"], "price_per_million": 50}))
+    assert set(study.shortlist(where=both, max_price=30).table["system"]) == {"Good"}
+    assert "Odia" in study.report(where=both, max_price=30).headline
+    assert study.shortlist().headline.endswith("Poor has no votes in Odia.")
+
+
+def test_tests_that_disagree_in_one_language_are_each_a_need(study):
+    for language, test, won in (("Hindi", "march", 90), ("Hindi", "april", 20), ("Odia", "march", 90)):
+        study.load(votes_of(("Best", "Good", "a", won), ("Best", "Good", "b", 100 - won), language=language, test=test))
+    study.load(SYSTEMS)
+    assert "Good leads in Hindi (test april)" in study.shortlist(where={"language": ["Hindi", "Odia"]}).headline
+
+
+def test_another_languages_timings_give_no_speed(study):
+    study.load(votes_of(("Best", "Good", "a", 4), language=["English", "Chinese"] * 2))
+    timing = {"system": "Best", "measured_at": "2026-03-01", "characters": 600, "seconds": 1, "language": "English"}
+    study.load(pl.DataFrame(timing))
+    assert study.shortlist(where={"language": "English"}, min_speed=100).table["system"].to_list() == ["Best"]
+    assert study.shortlist(where={"language": "Chinese"}, min_speed=100).table.is_empty()
+
+
 def test_nothing_compares_across_groups(study):
     pairs = [("Best", "Good", "a", 60), ("Best", "Good", "b", 50), ("Near", "Free", "a", 60), ("Near", "Free", "b", 20)]
     study.load({"votes": votes_of(*pairs), "systems": SYSTEMS})
