@@ -8,7 +8,6 @@ import streamlit as st
 from support import open_page, text_of
 
 import voicerank
-from voicerank.cli.main import main
 
 
 @pytest.fixture
@@ -27,11 +26,10 @@ def study(small_demo, monkeypatch):
     return voicerank.open(small_demo.folder)
 
 
-def test_the_command_says_what_to_install(study, monkeypatch, capsys):
-    monkeypatch.setattr(sys, "argv", ["voicerank", "drivers", "--workspace", str(study.folder)])
-    with pytest.raises(SystemExit, match="1"):
-        main()
-    assert "brew install libomp" in capsys.readouterr().err
+def test_the_command_says_what_to_install(small_demo, cli, monkeypatch, tmp_path):
+    (tmp_path / "xgboost.py").write_text("raise ValueError('XGBoost Library could not be loaded.')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    assert "brew install libomp" in cli("drivers", "--workspace", small_demo.folder, fails=True).stderr
 
 
 @pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
