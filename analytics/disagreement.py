@@ -3,7 +3,8 @@
 Tests disagree when some system loses more in one of them, beyond what the pooled ratings predict, than in the others.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -16,12 +17,16 @@ Judged = tuple[Votes, Ints]
 """Votes on one question, such as an axis, with the number of each vote's test."""
 
 
-def agreeing_tests(judged: Sequence[Judged], tests: int) -> list[list[int]]:
-    """The tests from 0 to `tests` in groups that agree. Tests that truly agree are parted in at most 5% of studies."""
+def agreeing_tests(judged: Sequence[Judged], tests: int, slices: int = 1) -> list[list[int]]:
+    """The tests from 0 to `tests` in groups that agree.
+
+    Tests that truly agree are parted in at most 5% of studies, in all of the `slices` that are checked together.
+    """
+    odd_ones = partial(_odd_ones, judged, ALPHA / slices)
     groups, unchecked = [], [np.ones(tests, dtype=bool)]
     while unchecked:
         group = unchecked.pop()
-        odd = _odd_ones(judged, np.where(group, np.arange(tests), -1))
+        odd = odd_ones(np.where(group, np.arange(tests), -1))
         if odd.any():
             unchecked += [odd, group & ~odd]
         else:
@@ -29,20 +34,20 @@ def agreeing_tests(judged: Sequence[Judged], tests: int) -> list[list[int]]:
     # Tests that were taken out at different steps may agree with each other.
     merged: list[Bools] = groups[:2] if len(groups) == 2 else []
     for group in groups[len(merged) :]:
-        if (ally := next((other for other in merged if _agree(judged, group, other)), None)) is None:
+        if (ally := next((other for other in merged if _agree(odd_ones, group, other)), None)) is None:
             merged.append(group)
         else:
             ally |= group
     return sorted(np.flatnonzero(group).tolist() for group in merged)
 
 
-def _agree(judged: Sequence[Judged], one: Bools, other: Bools) -> bool:
+def _agree(odd_ones: Callable[[Ints], Bools], one: Bools, other: Bools) -> bool:
     """A small group can hide in a large one, so each of their tests must fit in too."""
     labellings = np.where(one, 0, np.where(other, 1, -1)), np.where(one | other, np.arange(len(one)), -1)
-    return not any(_odd_ones(judged, label).any() for label in labellings)
+    return not any(odd_ones(label).any() for label in labellings)
 
 
-def _odd_ones(judged: Sequence[Judged], label: Ints) -> Bools:
+def _odd_ones(judged: Sequence[Judged], alpha: float, label: Ints) -> Bools:
     """The tests that depart most clearly from the rest, and in the same way. Those with a label of −1 take no part."""
     found, looks = [], 0.0
     for votes, test in judged:
@@ -59,5 +64,5 @@ def _odd_ones(judged: Sequence[Judged], label: Ints) -> Bools:
     if not found:
         return np.zeros(len(label), dtype=bool)
     tested, difference, p_values = min(found, key=lambda entry: entry[2].min())
-    is_odd = (p_values * looks < ALPHA) & (difference * difference[p_values.argmin()] > 0)
+    is_odd = (p_values * looks < alpha) & (difference * difference[p_values.argmin()] > 0)
     return np.isin(label, tested[is_odd])

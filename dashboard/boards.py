@@ -4,7 +4,6 @@ import streamlit as st
 
 from voicerank.dashboard import ui
 from voicerank.questions.leaderboard import Leaderboard, Standing
-from voicerank.wording import capitalised
 
 RANK = st.column_config.TextColumn("Rank", help="The best and worst place that the data allows.")
 
@@ -19,7 +18,7 @@ def show_board(answer: Leaderboard) -> None:
 def board_tables(answer: Leaderboard) -> None:
     for standing in answer.standings:
         if standing.name:
-            ui.subheading(capitalised(standing.name))
+            ui.subheading(standing.name)
         board_table(standing)
 
 

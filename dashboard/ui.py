@@ -76,7 +76,13 @@ def lead(answer: Answer) -> None:
 
 def chart(drawn: Any, description: str) -> None:
     """An Altair chart, with a description for screen readers."""
-    st.altair_chart(drawn, width="stretch", alt=description)
+    from voicerank.charts.panels import taken_apart
+
+    # Streamlit fits a single plot to its column, but lets stacked ones overflow it.
+    for title, plot in taken_apart(drawn):
+        if title:
+            subheading(title)
+        st.altair_chart(plot, width="stretch", alt=description)
 
 
 @dataclass(frozen=True)

@@ -21,3 +21,15 @@ def panels(plots: Sequence[tuple[Mapping[str, str], Chart]], simulated: bool) ->
     titled = [plot.properties(title=name_of(labels), width=460) for labels, plot in plots]
     column: alt.VConcatChart = alt.vconcat(*titled).resolve_scale(color="independent")
     return finished(column, simulated)
+
+
+def taken_apart(chart: Chart) -> list[tuple[str, Chart]]:
+    """The title and the plot of each of the `panels`; any other chart whole, with no title."""
+    if not isinstance(chart, alt.VConcatChart) or not all(isinstance(plot.title, str) for plot in chart.vconcat):
+        return [("", chart)]
+    # Altair moves data that all the panels share up to the column. The column's title labels simulated data.
+    shared = {} if chart.data is alt.Undefined else {"data": chart.data}
+    plots = [(plot.title, plot.properties(**shared)) for plot in chart.vconcat]
+    for _, plot in plots:
+        plot.title, plot.width = chart.title, alt.Undefined
+    return plots

@@ -155,7 +155,7 @@ class LeaderboardQuestions(StudyBase):
         from voicerank.warehouse.query_votes import votes_of_query
 
         self._require_owner()
-        return votes_of_frames(votes_of_query(self._workspace, query, fields_of(by)), pool_tests)
+        return votes_of_frames(list(votes_of_query(self._workspace, query, fields_of(by))), pool_tests)
 
 
 def _board(rows: Rows, outcome: str, voices: bool, settings: Settings) -> Board | None:

@@ -1,6 +1,6 @@
 """Listening tests whose votes disagree are answered apart, and those that agree together."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 import numpy as np
@@ -21,7 +21,7 @@ def tests_apart(parts: list[Part], outcomes: Sequence[str], named: bool) -> list
     """Each part, or its groups of tests if any part's tests disagree on these outcomes. `named` shows the names."""
     if not any(may_hold_tests(part) for _, part in parts):
         return parts
-    grouped = [(labels, part, list(_groups(part, outcomes))) for labels, part in parts]
+    grouped = [(labels, part, list(_groups(part, outcomes, len(parts)))) for labels, part in parts]
     if all(len(groups) < 2 for *_, groups in grouped):
         return parts
     labelled = (
@@ -45,13 +45,13 @@ def like_tests(labels: dict[str, str], sides: Sequence[Rows], named: bool) -> li
 
 
 def votes_of_frames(
-    frames: Iterable[tuple[dict[str, str], pl.DataFrame]], pool_tests: bool
+    frames: Sequence[tuple[dict[str, str], pl.DataFrame]], pool_tests: bool
 ) -> Iterator[tuple[dict[str, str], Votes]]:
     """The same for frames of votes that all count, such as a query's result."""
     for labels, frame in frames:
         votes = votes_from_frame(frame)
         names, test = coded(frame["test"] if "test" in frame.columns and not pool_tests else pl.Series())
-        if len(groups := agreeing_tests([(votes, test)], len(names)) if names[1:] else []) < 2:
+        if len(groups := agreeing_tests([(votes, test)], len(names), len(frames)) if names[1:] else []) < 2:
             yield labels, votes
             continue
         for group in groups:
@@ -80,11 +80,11 @@ def tests_with(rows: Rows, systems: Sequence[str], outcome: str) -> tuple[list[s
     return names, [np.unique(test[(votes.a == code) | (votes.b == code)]) for code in codes]
 
 
-def _groups(rows: Rows, outcomes: Sequence[str]) -> Iterator[list[str]]:
+def _groups(rows: Rows, outcomes: Sequence[str], slices: int = 1) -> Iterator[list[str]]:
     names, test = value_codes(rows, "test")
     if len(names) < 2:
         yield from filter(None, [names])
         return
     judged = [(rows.votes(outcome), test[is_judged(rows, outcome)]) for outcome in outcomes]
-    for group in agreeing_tests(judged, len(names)):
+    for group in agreeing_tests(judged, len(names), slices):
         yield [names[place] for place in group]

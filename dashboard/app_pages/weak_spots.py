@@ -18,7 +18,7 @@ COLUMNS = {
     "excess_losses": ui.number(
         "Excess losses", "%+.1f", "Beyond the expected, shrunk where votes are few. A tie is half."
     ),
-    "clear": st.column_config.CheckboxColumn("Beyond luck"),
+    "clear": "Clear",
     "losses": ui.number("Lost"),
     "ties": ui.number("Tied"),
     "votes": ui.number("Votes"),
@@ -48,6 +48,7 @@ def sentences() -> None:
     weak = ask(study.weaknesses, system, where=within)
     ui.lead(weak)
     table = weak.table.with_columns(listen_back.in_words("axes_lost", 2)) if "axes_lost" in weak.table else weak.table
+    table = table.with_columns(pl.col("clear").replace_strict([True, False], ["Yes", "Could be luck"]))
     rows = list(table.iter_rows(named=True))
     names = [name_of(row["sentence"], row.get("test"), row["text"]) for row in rows]
 

@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 import pytest
+from playwright.sync_api import expect
 from pooling import STUDIES, share_apart
 from support import open_page, record, text_of
 
@@ -96,6 +97,17 @@ def test_every_question_keeps_them_apart(reversal, ask):
     assert "april" in answer.table["test"]
 
 
+def test_one_slice_in_many_needs_more_to_part_its_tests(study):
+    wins = {"one": [50] * 9 + [58], "two": [50] * 9 + [42]}
+    study.load(
+        pl.concat(
+            record("A", "B", won, 100 - won, test=t, domain=f"d{n}") for t in wins for n, won in enumerate(wins[t])
+        )
+    )
+    assert len(study.leaderboard(where={"domain": "d9"}).standings) == 2
+    assert len(study.leaderboard(by="domain").standings) == 10
+
+
 def test_a_rater_is_not_blamed_for_their_test_s_result(reversal):
     assert reversal.raters().flagged.is_empty()
 
@@ -126,3 +138,11 @@ def test_the_public_gets_the_boards_apart_without_the_tests_names(reversal):
 def test_pages_show_both(reversal, page):
     said = text_of(open_page(reversal, page))
     assert "test april" in said and "tests march and may" in said
+
+
+def test_each_group_s_chart_fits_its_column(reversal, serve, page):
+    page.goto(f"{serve('serve', '--workspace', reversal.folder)}/reliability")
+    charts = page.get_by_test_id("stVegaLiteChart")
+    expect(charts.locator(".marks")).to_have_count(4)
+    overflows = "chart => chart.querySelector('.marks').getBoundingClientRect().width > chart.clientWidth + 1"
+    assert not any(chart.evaluate(overflows) for chart in charts.all())
