@@ -57,7 +57,7 @@ def live_cost(folder, stored, per_second, count):
     folding.prepare()
     first, arrived, delays = reader._snapshot().mark, [], []
     before = psutil.Process().io_counters().write_chars
-    (server := threading.Thread(target=serve)).start()
+    (server := threading.Thread(target=serve, daemon=True)).start()
     lots, due = list(live_votes(max(count, 100)).head(count).iter_slices(max(1, int(per_second)))), 0.0
     while lots or len(delays) < count:
         if lots and time.monotonic() >= due:

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -21,6 +22,8 @@ ENGINE_SETTINGS: dict[str, Any] = {
 WRITER_SETTINGS = {**ENGINE_SETTINGS, "storage_compatibility_version": "v1.0.0", "memory_limit": "1000MB"}
 WRITE_FAILURES = (OSError, duckdb.IOException, duckdb.FatalException, duckdb.TransactionException)
 MARK = "select entry from store.journal_mark"
+_OPENING = threading.Lock()
+"""Connections to one file share a database, to which only one thread may attach the base."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +45,9 @@ class Generation:
         return attach(self.base, "base") if self.tail else ""
 
     def connect(self) -> duckdb.DuckDBPyConnection:
-        connection = duckdb.connect(self.path, read_only=True, config=ENGINE_SETTINGS)
-        connection.execute(self.opening)
+        with _OPENING:
+            connection = duckdb.connect(self.path, read_only=True, config=ENGINE_SETTINGS)
+            connection.execute(self.opening)
         return connection
 
     def check(self) -> None:

@@ -79,20 +79,24 @@ def test_a_command_imports_only_what_it_needs(small_demo, command, heavy):
     assert "click" in imported and not imported & set(heavy.split())
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signal to send.")
-def test_ctrl_c_during_a_query_is_no_traceback():
-    """DuckDB raises an error of its own in place of the interrupt."""
-    script = """if True:
-        import duckdb, os, signal, threading
+@pytest.mark.parametrize("interrupted", ["wrapping()", "Finalised()"])
+def test_ctrl_c_is_no_traceback_wherever_it_strikes(interrupted):
+    script = f"""if True:
+        import signal
         from voicerank.cli import main
 
-        def endless(**_):
-            connection = duckdb.connect()
-            threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
-            connection.execute("select sum(hash(range)) from range(100000000000000)").fetchall()
+        def wrapping():
+            try:
+                signal.raise_signal(signal.SIGINT)
+            except KeyboardInterrupt as error:
+                raise RuntimeError("A library's own error") from error
+
+        class Finalised:
+            def __del__(self):
+                signal.raise_signal(signal.SIGINT)
 
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        main.app = endless
+        main.app = lambda **_: {interrupted}
         main.main()"""
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60)
     assert (done.returncode, done.stderr.strip()) == (1, "Aborted!")
