@@ -17,14 +17,19 @@ COLLAPSE_IN_SPREADS = 2
 """Any other does when a system trails the others' median by this many standard deviations of one system's clips."""
 
 
-def is_faulty() -> pl.Expr:
-    """Of rows with `measure` and `value`. Null for a measure that has no limits."""
+def with_faults(scores: pl.DataFrame) -> pl.DataFrame:
+    """Adds `faulty` to rows with `measure` and `value`. It is null for a measure that has no limits.
+
+    A speaker similarity with no `segments` behind it is another tool's, to a reference voice, and has none either.
+    """
     limits = {name: measure.sound for name, measure in MEASURES.items() if measure.sound}
     low, high = (
         pl.col("measure").replace_strict(list(limits), [float(ends[side]) for ends in limits.values()], default=None)
         for side in (0, 1)
     )
-    return ~pl.col("value").is_between(low, high)
+    is_whole = pl.col("segments") == 0 if "segments" in scores.columns else pl.lit(False)
+    is_foreign = (pl.col("measure") == "speaker_similarity") & is_whole
+    return scores.with_columns(faulty=pl.when(~is_foreign).then(~pl.col("value").is_between(low, high)))
 
 
 def summarise(scores: pl.DataFrame) -> pl.DataFrame:
@@ -32,7 +37,7 @@ def summarise(scores: pl.DataFrame) -> pl.DataFrame:
 
     Systems that no stratum connects are in different `group`s, numbered from 1.
     """
-    by_measure = scores.with_columns(faulty=is_faulty()).partition_by("measure", as_dict=True)
+    by_measure = with_faults(scores).partition_by("measure", as_dict=True)
     return pl.concat(
         _by_system(by_measure[name,][group.rows], name, group.stratum).with_columns(group=number)
         for name in in_order({name for (name,) in by_measure})
@@ -45,12 +50,12 @@ def collapses(summary: pl.DataFrame) -> pl.DataFrame:
     found = []
     for (name, _), systems in summary.group_by("measure", "group", maintain_order=True):
         measure, mean = describe(name), systems["mean"].to_numpy()
-        spread = systems["spread"].fill_null(0).to_numpy()
+        spread, has_limits = systems["spread"].fill_null(0).to_numpy(), systems["faulty"].count() > 0
         # Neither a reference nor an anchor sets the standard.
-        standard = bool(measure.sound) | (systems["rank"].is_not_null().to_numpy() & (spread > 1e-6))
+        standard = has_limits | (systems["rank"].is_not_null().to_numpy() & (spread > 1e-6))
         others = (mean[standard & (np.arange(len(mean)) != place)] for place in range(len(mean)))
         systems = systems.with_columns(typical=np.array([np.median(rest) if len(rest) else np.nan for rest in others]))
-        if measure.sound:
+        if has_limits:
             collapsed = pl.col("faulty") >= FAULTY_SHARE
         elif measure.better and standard.any():
             best_case = pl.col("high" if measure.better > 0 else "low")
@@ -83,7 +88,7 @@ def without_references(scores: pl.DataFrame) -> pl.DataFrame:
 def groups_in(clips: pl.DataFrame, name: str) -> list[Group]:
     """Of one measure's clips. A fault is one in any language, so a measure with limits has no strata."""
     system, sentence = clips["system"].rank("dense").to_numpy() - 1, clips["sentence_code"].to_numpy()
-    if describe(name).sound or not describe(name).better:
+    if with_faults(clips)["faulty"].count() or not describe(name).better:
         return [Group(np.arange(clips.height), None, (), pl.DataFrame())]
     return groups_of(system.astype(np.intp), sentence, clips["value"].to_numpy(), clips)
 

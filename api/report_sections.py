@@ -98,10 +98,10 @@ def _axes_section(answer: Axes) -> Section:
 def shortlist_section(answer: Shortlist) -> Section:
     figures, columns = [], {}
     if answer.knows("price_per_million"):
-        figures.append(Figure(answer.chart, answer.limits.guide("price")))
+        figures.append(Figure(answer.chart, answer.guide("price")))
         columns["Price"] = _price
     if answer.knows("chars_per_second"):
-        figures.append(Figure(answer.speed_chart, answer.limits.guide("speed")))
+        figures.append(Figure(answer.speed_chart, answer.guide("speed")))
         columns["Chars a second"] = _speed
     if answer.knows("provider"):
         columns["Provider"] = lambda row: row["provider"] or ""

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from voicerank.analytics.measure_summary import is_faulty
+from voicerank.analytics.measure_summary import with_faults
 from voicerank.analytics.measures import describe, in_order
 from voicerank.wording import counted, listed
 
@@ -21,7 +21,7 @@ def clock(seconds: float) -> str:
 
 def fault_notes(scores: pl.DataFrame) -> list[str]:
     """From whole clips' `system sentence measure value`."""
-    faulty = scores.filter(is_faulty()).sort("system", "sentence")
+    faulty = with_faults(scores).filter("faulty").sort("system", "sentence")
     clips = {
         name: [f"{system}/{sentence}" for system, sentence in faulty.filter(measure=name)["system", "sentence"].rows()]
         for name in in_order(set(faulty["measure"]))

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from voicerank.answer import Chart
 
 _SPEAKER, _CHANGE = "speaker_similarity", "voice_change_at"
+_RECORDING = ["system", "sentence_code"]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -108,16 +109,16 @@ class MeasureQuestions(StudyBase):
         chosen = chosen if measure is None else stored_value(rows.snapshot, "measures", "measure", measure)
         if chosen not in held:
             raise NoData(f"{chosen} was not taken by segment here. These were: {', '.join(held)}.")
-        columns = ["system", "sentence", "segment_start", "measure", "value"]
+        columns = ["system", "sentence", "segment_start", "measure", "value", "sentence_code"]
         picked = rows.narrowed("measure", chosen)
         table = picked.query("from rows where segment_start is not null order by all", columns)
         if chosen == _SPEAKER:
-            changes = rows.narrowed("measure", _CHANGE).select("system", "sentence", "value")
+            changes = rows.narrowed("measure", _CHANGE).select(*_RECORDING, "value")
             headline = _voice_changes(table, changes)
         else:
-            headline = _worst_segment(table, chosen)
+            headline = _worst_segment(table.drop("sentence_code"), chosen)
         return MeasureSegments(
-            table=table,
+            table=table.drop("sentence_code"),
             headline=headline,
             notes=(MACHINE,),
             rows=picked,
@@ -131,7 +132,7 @@ def clip_scores(rows: Rows) -> pl.DataFrame:
     keys = list(
         dict.fromkeys(["system", "sentence", "sentence_code", "test", "language", "measure", *strata_fields(rows)])
     )
-    value = "coalesce(avg(value) filter (segment_start is null), avg(value)) as value"
+    value = "coalesce(avg(value) filter (segment_start is null), avg(value)) as value, count(segment_start) as segments"
     return rows.query(
         f"select {', '.join(keys)}, {value} from rows group by all order by all", [*keys, "value", "segment_start"]
     )
@@ -158,7 +159,7 @@ def _finding(name: str, systems: pl.DataFrame) -> str:
         largest = _finding(name, systems.filter(group=1))
         return f"the systems form {groups} groups that cannot be compared. In the largest, {largest}"
     value = f"{{:{meaning.format}}}".format
-    if meaning.sound:
+    if systems["faulty"].count():
         faulty = systems.filter(pl.col("faulty") > 0).sort("faulty", descending=True, maintain_order=True)
         counts = [f"{s} ({round(share * n):,} of {n:,})" for s, share, n in faulty["system", "faulty", "clips"].rows()]
         if counts:
@@ -183,12 +184,12 @@ def _board_notes(name: str, board: pl.DataFrame, clips: pl.DataFrame) -> list[st
 
 
 def _voice_changes(segments: pl.DataFrame, changes: pl.DataFrame) -> str:
-    recordings = counted(segments.n_unique(["system", "sentence"]), "long recording")
+    recordings = counted(segments.n_unique(_RECORDING), "long recording")
     limit = describe(_SPEAKER).sound
     assert limit is not None
     # Another tool's similarities come without the moment, so the segment's start stands in.
-    first = segments.filter(pl.col("value") < limit[0]).unique(["system", "sentence"], keep="first")
-    found = first.join(changes, ["system", "sentence"], how="left").sort("system", "sentence")
+    first = segments.filter(pl.col("value") < limit[0]).unique(_RECORDING, keep="first", maintain_order=True)
+    found = first.join(changes, _RECORDING, how="left").sort("system", "sentence")
     moments = found.select("system", "sentence", pl.coalesce("value_right", "segment_start")).rows()
     if not moments:
         return f"The speaker model hears no change of voice in {recordings}."

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Literal, Unpack
 
 import polars as pl
 
@@ -19,7 +19,7 @@ from voicerank.questions.parts import joint_headline, joint_notes, name_of, sett
 from voicerank.questions.prices import NO_PRICES, PriceQuestions, one_per_system, price_notes
 from voicerank.questions.shortlist_needs import NEEDS, Need, joint_advice, ruled_out_anywhere
 from voicerank.questions.shortlist_wording import Limits, recommendation
-from voicerank.questions.speed import comparisons_of, speed_notes
+from voicerank.questions.speed import comparisons_of, lengths_text, speed_notes
 from voicerank.warehouse import labels
 from voicerank.warehouse.price_lists import locales_by_system
 from voicerank.warehouse.rows import Rows
@@ -54,6 +54,14 @@ class Shortlist(Answer):
     def knows(self, column: str) -> bool:
         """Whether any system has a value in a column such as `price_per_million`."""
         return any(column in offering.table and offering.table[column].count() for offering in self.offerings)
+
+    def guide(self, measure: Literal["price", "speed"]) -> str:
+        """How to read the chart of rating against price or speed."""
+        return (
+            f"Up and to the {'left' if measure == 'price' else 'right'} is better. The steps are the frontier: the "
+            f"best rating to be had at each {measure}. Bars are 95% intervals."
+            + (" Faint systems are ruled out." if self.knows("ruled_out") else "")
+        )
 
     def chart(self) -> Chart:
         """Rating against price, with the frontier; against speed where no system has a price."""
@@ -211,6 +219,7 @@ class ShortlistQuestions(PriceQuestions, LeaderboardQuestions):
             comparisons_of(timings.narrowed("system", *timed)), key=lambda c: c.recent["system"].n_unique()
         )
         now = comparison.current()
+        notes += [f"Throughput is on texts of {lengths_text(comparison)}."] if comparison.lengths else []
         if unlike := sorted(set(timed) - set(now["system"])):
             notes.append(f"Timed only on other lengths of text or languages, so without a figure: {listed(unlike)}.")
         return now.select(speeds.columns), notes + speed_notes(comparison, now)

@@ -100,7 +100,8 @@ def _in_each(needs: Sequence[Need]) -> str:
         state = "leads" if len(need.tied) == 1 else "are too close to call"
         places.setdefault(f"{listed(need.tied, 3)} {state}", []).append(need.name)
     clauses = [f"{who} in {listed(names, 3)}" for who, names in places.items()]
-    return "; ".join(clauses[:3] + ["others elsewhere"] * bool(clauses[3:]))
+    among = "of those that qualify, " if any(need.offers["ruled_out"].count() for need in needs) else ""
+    return among + "; ".join(clauses[:3] + ["others elsewhere"] * bool(clauses[3:]))
 
 
 def _trails(needs: Sequence[Need], behind: Sequence[float]) -> str:

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 import polars as pl
@@ -39,14 +38,6 @@ class Limits:
     @property
     def opening(self) -> str:
         return "".join(f"{phrase}, " for phrase in self.phrases)
-
-    def guide(self, measure: Literal["price", "speed"]) -> str:
-        """How to read the chart of rating against price or speed."""
-        return (
-            f"Up and to the {'left' if measure == 'price' else 'right'} is better. The steps are the frontier: the "
-            f"best rating to be had at each {measure}. Bars are 95% intervals."
-            + (" Faint systems are outside the limits." if self.phrases else "")
-        )
 
     @property
     def ruled_out(self) -> pl.Expr:

@@ -82,7 +82,7 @@ def speed_notes(comparison: Comparison, now: pl.DataFrame) -> list[str]:
     """On the systems in `now`, which is the comparison's table or part of it."""
     notes = ["Throughput is the median of characters ÷ seconds, download included, over a system's last three days."]
     if comparison.lengths:
-        notes.append(f"Longer texts go faster, so only timings of {_lengths(comparison)} are compared.")
+        notes.append("Longer texts go faster, so only timings of like lengths are compared.")
     if comparison.group.is_confounded:
         notes.append("The systems were not timed in the same languages, so each is given at the mix of all of them.")
     if earlier := _timed_earlier(now):
@@ -97,11 +97,11 @@ def per_second(speed: float) -> str:
 
 
 def _labels(comparison: Comparison) -> dict[str, str]:
-    labels = {_LENGTHS: _lengths(comparison)} if comparison.lengths else {}
+    labels = {_LENGTHS: lengths_text(comparison)} if comparison.lengths else {}
     return labels | ({GROUP: group_name(comparison.group)} if comparison.groups > 1 else {})
 
 
-def _lengths(comparison: Comparison) -> str:
+def lengths_text(comparison: Comparison) -> str:
     return " to ".join(dict.fromkeys(f"{length:,.0f}" for length in comparison.lengths or ())) + " characters"
 
 

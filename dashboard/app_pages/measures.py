@@ -53,6 +53,9 @@ def by_system() -> None:
         for name, place in places.items()
         if name not in DESCRIPTIVE
     }
+    if "group" in answer.table:
+        means = means.join(answer.table["system", "group"], "system", how="left", maintain_order="left")
+        columns = {"group": ui.number("Group", help=f"On {title_of(measure)}. Means compare within one."), **columns}
     ui.table(means, {"system": st.column_config.TextColumn("System", pinned=True), **columns})
     ui.footer(everything, "machine-measures")
 

@@ -107,6 +107,12 @@ def test_the_system_that_served_as_the_reference_is_no_contestant(study):
     assert "A does best" in study.measures().headline
 
 
+def test_another_tools_speaker_similarity_is_no_change_of_voice(study):
+    study.load(measured({"A": [0.7, 0.71] * 2, "B": [0.5, 0.52] * 2}, measure="speaker_similarity"))
+    answer = study.measures()
+    assert "A does best" in answer.headline and answer.table["faulty"].count() == 0
+
+
 def test_no_all_clear_is_given_where_nothing_could_collapse(study):
     study.load(measured({"A": [1.0, 1.1]}), votes_of(("A", "B", "a", 9), ("A", "B", "b", 3)))
     assert study.at_risk().headline.startswith("No system that listeners like has been measured enough")
