@@ -138,8 +138,9 @@ class _AcrossStrata(Uncertainty):
 
 def _effective(deviation: Floats, counts: Floats) -> Floats:
     """Satterthwaite's count for each gap and mean, from the deviation that each cell (a column) gives each mean."""
-    squares, fourths = (deviation**2).sum(axis=1), (deviation**4 / counts).sum(axis=1)
-    cubes, pairs = (deviation**3 / counts) @ deviation.T, (deviation**2 / counts) @ (deviation**2).T
+    squared = deviation**2
+    squares, fourths = squared.sum(axis=1), (squared**2 / counts).sum(axis=1)
+    cubes, pairs = (squared * deviation / counts) @ deviation.T, (squared / counts) @ squared.T
     # The binomial expansions of the sums of each gap's squares and fourth powers.
     variance = squares[:, None] + squares - 2 * deviation @ deviation.T
     spread = fourths[:, None] + fourths - 4 * (cubes + cubes.T) + 6 * pairs

@@ -180,6 +180,12 @@ def test_format_1_kept_a_prices_language_as_an_added_column(study, header):
     assert prices(study, where={"language": "Tamil"})[study.system_names()[0]] == 20
 
 
+def test_plans_that_list_different_languages_hold_for_those(study, load):
+    study.load(votes_of(("A", "B", "a", 2), language=["Hindi", "Tamil"]))
+    load("system,languages,price,unit\nA,Hindi; Urdu,4,1m_chars\nA,Tamil; Odia,16,1m_chars\nB,Hindi,9,1m_chars\n")
+    assert prices(study, where={"language": "Tamil"}) == {"A": 16, "B": 9}
+
+
 def test_regions_of_one_language_keep_their_prices(study, load):
     load("system,locale,price,price_unit\nA,en-US,4,1m_characters\nA,en-IN,16,1m_characters\n")
     assert prices(study) == {"A": 16}
