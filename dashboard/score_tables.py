@@ -1,7 +1,6 @@
-"""The tables and charts of the pages on scores, pronunciation, prices and throughput."""
+"""The tables and charts of the pages on scores and pronunciation."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import polars as pl
@@ -9,10 +8,7 @@ import polars as pl
 from voicerank.answer import stacked
 from voicerank.dashboard import ui
 from voicerank.questions.board_wording import RANKS
-from voicerank.questions.parts import name_of
-from voicerank.questions.prices import Prices
 from voicerank.questions.score_boards import Sectioned
-from voicerank.questions.speed import Throughput
 from voicerank.wording import titled
 
 _MOST_CHARTS = 3
@@ -49,11 +45,3 @@ def charts(answer: Sectioned, description: str) -> None:
     for name in list(sections) if len(sections) <= _MOST_CHARTS else [ui.choice("Show", list(sections), "board")]:
         ui.subheading(name)
         ui.chart(answer.only(sections[name]).chart(), description)
-
-
-def part_charts(answer: Prices | Throughput, description: str) -> None:
-    """The same for each part of prices or throughput."""
-    for labels, table in answer.parts:
-        if labels:
-            ui.subheading(name_of(labels))
-        ui.chart(replace(answer, parts=((labels, table),)).chart(), description)

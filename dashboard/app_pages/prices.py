@@ -2,12 +2,11 @@
 
 from voicerank.dashboard import ui
 from voicerank.dashboard.context import ask, current
-from voicerank.dashboard.score_tables import part_charts
 
 study, where = current()
 prices = ask(study.prices, where=where, plans=True)
 ui.lead(prices)
-part_charts(prices, "Each system's price per million characters")
+ui.chart(prices.chart(), "Each system's price per million characters")
 ui.caption("A price per byte, minute or token depends on the text, so it changes with the language and other filters.")
 ui.subheading("The working")
 ui.definitions(

@@ -1,7 +1,6 @@
 """Which system should we use, within a budget and other limits?"""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
 
@@ -12,7 +11,6 @@ from voicerank.dashboard import ui
 from voicerank.dashboard.context import ask, current
 from voicerank.dashboard.limits import limit_widgets
 from voicerank.dashboard.navigation import script_of
-from voicerank.questions.shortlist import Shortlist
 
 COLUMNS = {
     "ranks": st.column_config.TextColumn("Rank", help="Among all systems, within the limits or not."),
@@ -35,21 +33,16 @@ with top:
     ui.lead(shortlist)
 
 
-def frontier(draw: Callable[[Shortlist], Any], column: str, against: Literal["price", "speed"]) -> None:
-    """A chart for each board, since a stack of them does not shrink to the page."""
-    for offering in shortlist.offerings:
-        if (alone := replace(shortlist, offerings=(offering,))).knows(column):
-            if offering.labels:
-                ui.subheading(offering.name)
-            ui.chart(draw(alone), f"Quality and {against}, with the frontier")
+def frontier(draw: Callable[[], Any], against: Literal["price", "speed"]) -> None:
+    ui.chart(draw(), f"Quality and {against}, with the frontier")
     ui.caption(shortlist.guide(against))
 
 
 views = {}
 if shortlist.knows("price_per_million"):
-    views["Quality and price"] = partial(frontier, Shortlist.chart, "price_per_million", "price")
+    views["Quality and price"] = partial(frontier, shortlist.chart, "price")
 if shortlist.knows("chars_per_second"):
-    views["Quality and speed"] = partial(frontier, Shortlist.speed_chart, "chars_per_second", "speed")
+    views["Quality and speed"] = partial(frontier, shortlist.speed_chart, "speed")
 ui.tabs(views)
 
 for offering in shortlist.offerings:

@@ -3,7 +3,6 @@
 from voicerank.charts.boards import MOST_LINES
 from voicerank.dashboard import ui
 from voicerank.dashboard.context import ask, current
-from voicerank.dashboard.score_tables import part_charts
 from voicerank.wording import titled
 
 study, where = current()
@@ -12,7 +11,7 @@ ui.lead(speed)
 
 
 def latest() -> None:
-    part_charts(speed, "Each system's median characters per second")
+    ui.chart(speed.chart(), "Each system's median characters per second")
     ui.caption("A mark is the median, and its bar spans the middle half of the timings.")
     labels = dict.fromkeys(field for named, _ in speed.parts for field in named)
     columns = {
@@ -31,7 +30,7 @@ def latest() -> None:
 
 def past() -> None:
     history = ask(study.throughput, where=where, history=True)
-    part_charts(history, "Each system's three-day median on each day")
+    ui.chart(history.chart(), "Each system's three-day median on each day")
     ui.caption(
         "Each mark is the three-day median as it stood on that day, for up to a year.",
         f"The {MOST_LINES} fastest systems are shown; the download has all." * (speed.table.height > MOST_LINES),
