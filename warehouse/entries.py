@@ -55,11 +55,14 @@ def keep_in_tail(connection: duckdb.DuckDBPyConnection, entries: list[Entry]) ->
     connection.execute("create table tail.entries as select ? as entries", [packed])
 
 
-def load(connection: duckdb.DuckDBPyConnection, waiting: Waiting) -> None:
+def add_names(connection: duckdb.DuckDBPyConnection, waiting: Waiting) -> None:
     for dictionary, names in waiting.names.items():
         connection.register("seen_names", names.to_arrow())
         connection.execute(f"insert into store.{dictionary} by name from seen_names order by code")
         connection.unregister("seen_names")
+
+
+def load(connection: duckdb.DuckDBPyConnection, waiting: Waiting) -> None:
     [(mark,)] = connection.execute(MARK).fetchall()
     imports: dict[tuple[str, str], list[Entry]] = defaultdict(list)
     for entry in waiting.entries:

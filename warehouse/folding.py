@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 from weakref import WeakKeyDictionary
 
-from voicerank.errors import VoicerankError
+from voicerank.errors import CannotWrite, Damaged, VoicerankError
 from voicerank.warehouse import journal
 from voicerank.warehouse.snapshot import Snapshot
 from voicerank.warehouse.workspace import Workspace
@@ -40,10 +40,17 @@ def fresh_snapshot(workspace: Workspace) -> Snapshot:
     """For readers: the data with the live answers, but for those of the last few seconds."""
     started = time.monotonic()
     if started >= _resting_until.get(workspace, 0) and is_behind(workspace):
-        # A command reads once, so it waits for another process's fold. A dashboard will look again.
-        folded = workspace.catch_up(0 if workspace in _resting_until else _PATIENCE)
-        # A stream of votes must leave time for reading them.
-        rest = max(_SHORTEST_REST, time.monotonic() - started) if folded else _SHORTEST_REST / 4
+        try:
+            # A command reads once, so it waits for another process's fold. A dashboard will look again.
+            folded = workspace.catch_up(0 if workspace in _resting_until else _PATIENCE)
+            # A stream of votes must leave time for reading them.
+            rest = max(_SHORTEST_REST, time.monotonic() - started) if folded else _SHORTEST_REST / 4
+        except (Damaged, CannotWrite):
+            raise
+        except VoicerankError as clash:
+            # Whoever is to end the clash with the stored data must be able to look at it.
+            _warn(clash)
+            rest = _REST_AFTER_FAILURE
         _resting_until[workspace] = time.monotonic() + rest
     return workspace.snapshot()
 
@@ -56,7 +63,7 @@ def fold_if_behind(workspace: Workspace) -> None:
         fresh_snapshot(workspace)
         _shorten_tail(workspace)
     except (VoicerankError, OSError) as error:
-        logging.getLogger("voicerank").warning("The newest answers are not yet in the results. %s", error)
+        _warn(error)
         _failing_until[workspace] = time.monotonic() + _REST_AFTER_FAILURE
 
 
@@ -74,3 +81,7 @@ def _shorten_tail(workspace: Workspace) -> None:
     if workspace.snapshot().entries_in_tail >= LONGEST_TAIL:
         with suppress(Timeout), workspace.writing(patience=0):
             pass
+
+
+def _warn(error: Exception) -> None:
+    logging.getLogger("voicerank").warning("The newest live answers are not in the results. %s", error)

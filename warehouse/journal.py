@@ -176,6 +176,7 @@ def forget(folder: Path, up_to: int) -> None:
     # The write that this follows has succeeded, and the next one will try again.
     if up_to:
         with suppress(VoicerankError), transaction(folder) as connection:
+            connection.execute("pragma secure_delete = on")
             connection.execute(f"delete from entries where entry <= ? and entry not in ({unfinished})", [up_to])
 
 

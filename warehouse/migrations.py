@@ -35,9 +35,11 @@ def is_outdated(warehouse: DuckDBPyConnection) -> bool:
 
 
 def create_warehouse(warehouse: DuckDBPyConnection) -> None:
+    warehouse.begin()
     for statements in sql.folder("schema").values():
         warehouse.execute(statements)
     migrate_warehouse(warehouse)
+    warehouse.commit()
 
 
 def migrate_warehouse(warehouse: DuckDBPyConnection) -> None:

@@ -30,6 +30,7 @@ def write_tail(path: Path, base: Path, waiting: entries.Waiting) -> None:
         for table in _columns(connection, "base"):
             connection.execute(f"insert into store.{table} from base.store.{table} where {borrowed.get(table, 'true')}")
         connection.execute("detach base")
+        entries.add_names(connection, waiting)
         entries.load(connection, waiting)
         derive(connection)
         connection.execute(f"{attach(base, 'base')}; create schema tail")

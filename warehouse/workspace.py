@@ -18,7 +18,7 @@ import duckdb
 from voicerank.errors import CannotWrite, Damaged
 from voicerank.warehouse import disk, entries, generations, journal, migrations, pointer
 from voicerank.warehouse.derive import derive
-from voicerank.warehouse.drafts import drafting
+from voicerank.warehouse.drafts import Draft, drafting
 from voicerank.warehouse.generations import ENGINE_SETTINGS, WRITE_FAILURES, Generation, naming_damage
 from voicerank.warehouse.pointer import GENERATIONS, POINTER, Pointer
 from voicerank.warehouse.snapshot import Snapshot
@@ -77,10 +77,10 @@ class Workspace:
                     pointer.write(self.folder, pointer.read(self.folder))
                 self._stand_ins.clear()
                 previous = self.current()
-                with naming_damage(previous), _draft_in(self.generations, "draft") as draft:
-                    with drafting(draft, previous, self.folder) as (connection, changes):
-                        yield connection
-                    self._publish(draft, previous.base if previous else None, changes)
+                with naming_damage(previous), _draft_in(self.generations, "draft") as path:
+                    with drafting(path, previous, self.folder) as draft:
+                        yield draft.connection
+                    self._publish(path, draft, previous.base if previous else None)
 
     def catch_up(self, patience: float) -> bool:
         """Fold in the journal's new entries. False if another process was in the way for all of `patience` seconds."""
@@ -149,20 +149,21 @@ class Workspace:
         for older in generations.tails_of(generation.base, [folder])[2:]:
             disk.remove(older)
 
-    def _publish(self, draft: Path, previous: Path | None, changes: list[str]) -> None:
+    def _publish(self, path: Path, draft: Draft, previous: Path | None) -> None:
         """Older files go only here, once the new one is known to be good."""
         base, twin = (self.generations / generations.base_after(previous) for _ in range(2))
+        changes = draft.changes
         try:
-            if previous and previous.stat().st_size > _LARGEST_FALLBACK * draft.stat().st_size:
-                previous, changes = _move(shutil.copyfile(draft, draft.with_stem("twin")), twin), []
-            pointer.write(self.folder, Pointer(_move(draft, base).name, previous.name if previous else None, changes))
+            if previous and (draft.erases or previous.stat().st_size > _LARGEST_FALLBACK * path.stat().st_size):
+                previous, changes = _move(shutil.copyfile(path, path.with_stem("twin")), twin), []
+            pointer.write(self.folder, Pointer(_move(path, base).name, previous.name if previous else None, changes))
         except (OSError, CannotWrite):
             disk.remove(base)
             disk.remove(twin)
             raise
-        for path in [*self.generations.glob("warehouse_*"), *self.generations.glob("tail_*")]:
-            if path != previous and not path.name.endswith(base.name):
-                disk.remove(path)
+        for older in [*self.generations.glob("warehouse_*"), *self.generations.glob("tail_*")]:
+            if older != previous and not older.name.endswith(base.name):
+                disk.remove(older)
         if previous:
             journal.forget(self.folder, up_to=generations.mark_in(previous))
 

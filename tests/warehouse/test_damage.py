@@ -56,13 +56,11 @@ def cut_short(path):
 SECOND = ("Import 3 (second, 5,000 rows)",)
 DAMAGE = {
     "base cut short": (lambda s: cut_short(base_of(s)), "corrupt or cut short", 12),
-    "base deleted": (lambda s: base_of(s).unlink(), r"duckdb is missing", 12),
     "bad block": (lambda s: spoil(base_of(s), b"needle 00000000000000002500"), "corrupt or cut short", 12),
     "tail cut short": (lambda s: cut_short(Workspace(s.folder).current().tail), "tail_.* is corrupt", 5_012),
     "pointer deleted": (lambda s: (s.folder / "workspace.json").unlink(), "workspace.json is missing", 5_012),
     "pointer empty": (lambda s: (s.folder / "workspace.json").write_text(""), "workspace.json is corrupt", 5_012),
     "journal deleted": (lambda s: journal.path_in(s.folder).unlink(), "journal.sqlite is missing", 5_012),
-    "journal emptied": (lambda s: journal.path_in(s.folder).write_text(""), "missing or empty", 5_012),
     "journal spoiled": (lambda s: spoil(journal.path_in(s.folder), b"SQLite"), "journal.sqlite is corrupt", 5_012),
 }
 

@@ -133,3 +133,11 @@ def test_a_long_stream_leaves_a_short_tail_and_a_short_journal(study, monkeypatc
     assert journal.read(study.folder, "select entry from entries") == [(first,), (4,), (5,)]
     add_axes(study, first)
     assert len(seen := votes_seen(study)) == 6 and ("first", "a", "b") in seen
+
+
+def test_answers_that_clash_with_an_import_wait_until_it_is_undone(study, caplog):
+    study.load(votes_of(("x", "y", "a", 30), warmth=["a", "b", "tie"] * 10), map={"axis:warmth": "warmth"})
+    cast(study, "1", warmth="quite warm, really")
+    assert len(votes_seen(study)) == 30 and "not in the results" in caplog.text
+    study.undo(1)
+    assert votes_seen(study) == [("1", "a", None)]

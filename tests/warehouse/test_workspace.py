@@ -11,7 +11,7 @@ from pathlib import Path
 import duckdb
 import polars as pl
 import pytest
-from support import VOICERANK, stored, votes_of
+from support import VOICERANK, cast, stored, votes_of
 
 import voicerank
 from voicerank import VoicerankError
@@ -154,13 +154,18 @@ def test_a_bloated_workspace_shrinks_at_its_next_write(study, monkeypatch):
     assert size_of(study) < 3 * small
 
 
-def test_an_undone_import_gives_its_room_back(study):
+def test_an_undone_import_leaves_no_trace_in_any_file(study):
+    def traces():
+        return sum(path.read_bytes().count(b"@example.org") for path in study.folder.rglob("*") if path.is_file())
+
     study.load(votes_of(("X", "Y", "a", 10)))
-    small, noise = size_of(study), random.Random(0)
-    study.load(votes_of(("X", "Y", "b", 10_000), text=[noise.randbytes(800).hex() for _ in range(10_000)]))
-    assert size_of(study) > 5 * small
+    study.load(votes_of(("X", "Y", "b", 10), rater="ann@example.org", comment="bob@example.org"))
+    cast(study, "1", rater="cyd@example.org")
+    study.load(votes_of(("X", "Y", "tie", 5_000)))
     study.undo(2)
-    assert size_of(study) < 3 * small
+    assert traces()
+    study.undo(3)
+    assert not traces() and study.counts().table["votes"].item() == 5_010
 
 
 def test_a_backup_opens_as_the_workspace_did(study, tmp_path):
