@@ -21,8 +21,8 @@ class Damaged(VoicerankError):
 
     def __init__(self, damage: str) -> None:
         super().__init__(
-            f"The workspace is damaged: {damage}. Run `voicerank repair` on it to return to its newest good state, "
-            "or restore a backup."
+            f"The workspace is damaged: {damage}. Restore a backup, or return to its newest good state with: "
+            "voicerank repair"
         )
         self.damage = damage
 

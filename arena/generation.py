@@ -40,6 +40,7 @@ def generate(
     workspace: Workspace, config: Config, listed: Path, out: Path, progress: Callable[[str, float], None]
 ) -> list[Generated]:
     """One request at a time, so that no engine's timing suffers from another's work."""
+    folding.fold(workspace)  # A damaged journal is named before any engine is paid.
     speakers, sentences = speakers_of(config), _sentences_in(listed)
     texts = {sentence.id: sentence.text or "" for sentence in sentences}
     origins = [Provenance(out / speaker.name, speaker.voice, config.folder, texts) for speaker in speakers]
@@ -93,7 +94,6 @@ def _patiently(speaker: Speaker, sentence: Sentence) -> Speech:
 
 def _keep(workspace: Workspace, speech: Speech, path: Path) -> None:
     with journal.transaction(workspace.folder) as connection:
-        journal.continue_after(connection, folding.mark_of(workspace))
         journal.append(connection, "generated speech", "speed", speech.timing)
     save_clip(path, speech.sound.encode("WAV"))
 

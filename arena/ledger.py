@@ -10,7 +10,7 @@ from voicerank.arena.config import Config
 from voicerank.arena.group_commit import GroupCommit
 from voicerank.arena.trials import Item, Listener, Role, State, Trial, item_from_json
 from voicerank.errors import VoicerankError
-from voicerank.warehouse import folding, journal
+from voicerank.warehouse import journal
 from voicerank.warehouse.workspace import Workspace
 
 DAY = 86_400
@@ -25,8 +25,6 @@ class Ledger:
         with journal.explaining_failure(self._folder):
             self._connection = journal.connect(self._folder)
         self._commits = GroupCommit(self._connection)
-        with self.writing():
-            journal.continue_after(self._connection, folding.mark_of(workspace))
 
     @contextmanager
     def writing(self) -> Iterator[None]:

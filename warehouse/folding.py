@@ -26,13 +26,8 @@ def prepare() -> None:
         importlib.import_module(module)
 
 
-def mark_of(workspace: Workspace) -> int:
-    """The last entry that the warehouse holds."""
-    return workspace.snapshot().mark
-
-
 def is_behind(workspace: Workspace) -> bool:
-    mark = mark_of(workspace)
+    mark = workspace.snapshot().mark
     return journal.last_entry(workspace.folder, at_least=mark) > mark
 
 

@@ -135,16 +135,6 @@ def amend(connection: sqlite3.Connection, entry: int, cells: Mapping[str, str]) 
         append(connection, source, kind, json.loads(held) | cells, amends=entry)
 
 
-def continue_after(connection: sqlite3.Connection, mark: int) -> None:
-    """Number new entries above `mark`. A new journal would reuse numbers that count as folded."""
-    connection.execute("delete from sqlite_sequence where name = 'entries' and seq < ?", [mark])
-    connection.execute(
-        """insert into sqlite_sequence select 'entries', ?
-        where not exists (select 1 from sqlite_sequence where name = 'entries')""",
-        [mark],
-    )
-
-
 def read(folder: Path, query: str) -> list[Any]:
     """The rows of a query; none where there is no journal. It creates nothing."""
     if not exists(folder):

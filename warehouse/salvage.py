@@ -37,7 +37,9 @@ def rebuild(folder: Path, damaged: Path, spare: list[Entry], mark: int) -> list[
         )
         numbered = [row["seq"] for row in _rows(old, "sqlite_sequence") if row and row["name"] == "entries"]
         [(last, held)] = new.execute("select max(entry), count(*) from entries where entry > ?", [mark])
-        journal.continue_after(new, last := max(mark, last or 0, *numbered))
+        # New entries must not take numbers that count as folded.
+        new.execute("delete from sqlite_sequence where name = 'entries'")
+        new.execute("insert into sqlite_sequence values ('entries', ?)", [last := max(mark, last or 0, *numbered)])
     missing = [f"Some or all of {what}" for what in dict.fromkeys(_HOLDS[name] for name in broken if name in _HOLDS)]
     if lost := last - mark - held:
         missing.append(f"{lost:,} of the live answers")

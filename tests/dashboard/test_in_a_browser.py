@@ -6,7 +6,7 @@ from pathlib import Path
 
 import psutil
 from playwright.sync_api import expect
-from support import ROOT, choose, free_port, go_to, running, settle, votes_of
+from support import ROOT, cast, choose, free_port, go_to, running, settle, votes_of
 
 CLEAR = [("Aurora", "Birch", "a", 80), ("Aurora", "Birch", "b", 20)]
 
@@ -60,6 +60,16 @@ def test_from_an_empty_workspace_through_a_corrected_import_to_a_live_board(stud
     page.get_by_role("button", name="Undo").click()
     page.get_by_role("button", name="Undo this import").click()
     expect(page.get_by_text("Undid import 2: 300 rows removed.")).to_be_visible()
+
+
+def test_an_open_page_shows_a_live_vote_and_then_the_loss_of_the_journal(study, serve, page):
+    study.load(votes_of(("a", "b", "a", 30), ("a", "b", "b", 10)))
+    page.goto(serve("serve"))
+    expect(page.get_by_text("40 votes").first).to_be_visible()
+    cast(study, "1")
+    expect(page.get_by_text("41 votes").first).to_be_visible()
+    (study.folder / "journal.sqlite").unlink()
+    expect(page.get_by_role("alert")).to_contain_text("journal.sqlite is missing")
 
 
 def test_users_text_stays_text(study, serve, page):
