@@ -36,6 +36,7 @@ DESIGNS = {
     "10 equal systems, 3,000 votes": Design(3_000, (0,) * 10, 60, 200),
     "10 equal systems, 150 votes": Design(150, (0,) * 10, 60, 200),
     "10 equal systems, 5 raters, 8 sentences": Design(2_000, (0,) * 10, 5, 8),
+    "10 equal systems, 10,000 votes on 4 sentences": Design(10_000, (0,) * 10, 200, 4),
     "10 equal systems, 8 of them with about 20 votes": Lopsided(Design(9_000, (0,) * 10, 60, 200), 2, 0.04),
     "10 systems in equal pairs, 5,000 votes": Design(5_000, (0, 0, 1, 1, 2, 2, 3, 3, 4, 4), 60, 200),
     "10 systems, evenly spaced, 5,000 votes": Design(5_000, tuple(np.arange(10) * 0.2), 60, 200),
@@ -74,5 +75,5 @@ def outcomes(design, studies, rules=(by_gaps,), seed=0):
 if __name__ == "__main__":
     header("Simulated study", "Range holds", "Sole leader among equals", "Equals ranked apart", "Real gaps found")
     for name, design in DESIGNS.items():
-        ours, overlap = outcomes(design, 2_000 if len(design.strengths) < 60 else 400, (by_gaps, by_overlap))
+        ours, overlap = outcomes(design, 10_000 if len(design.strengths) < 60 else 1_000, (by_gaps, by_overlap))
         row(name, *(f"{one:.1%} ({other:.1%})" for one, other in zip(ours, overlap, strict=True)))
