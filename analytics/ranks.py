@@ -11,6 +11,9 @@ import polars as pl
 from voicerank.analytics.arrays import Bools, Floats, Ints
 from voicerank.analytics.student import ALPHA
 
+TUKEY_POWER = 0.935
+"""Pairs share their systems, so all m pairs count as about m to this power tests, as in Tukey's range test."""
+
 
 def clearly_above(value: Floats, p_value: Floats, comparable: Bools | bool = True) -> Bools:
     """Whether the row's system is shown to be above the column's, from the two-sided p-value of each gap.
@@ -43,7 +46,7 @@ def _tests(undecided: Bools) -> Floats:
     rivals = undecided.sum(axis=1, dtype=np.float64)
     linked = undecided | np.eye(len(rivals), dtype=bool)
     in_pack = (_chained(linked) == linked).all(axis=1) & ((rivals[:, None] == rivals) | ~linked).all(axis=1)
-    tests = np.where(in_pack, rivals * (rivals + 1) / 2, rivals)
+    tests = np.where(in_pack, (rivals * (rivals + 1) / 2) ** TUKEY_POWER, rivals)
     fewer: Floats = np.minimum(tests[:, None], tests[None, :]).clip(1)
     return fewer
 

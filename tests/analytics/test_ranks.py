@@ -61,6 +61,16 @@ def test_two_systems_are_ranked_apart_exactly_when_compare_decides():
     assert 0 < sum(decided) < 100
 
 
+@pytest.mark.parametrize("systems", [2, 3, 7, 20, 60])
+def test_a_pack_is_first_parted_where_tukey_s_test_parts_it(systems):
+    def is_parted(spread):
+        value = np.linspace(0, spread, systems)
+        return clearly_above(value, 2 * stats.norm.sf(np.abs(value[:, None] - value) / np.sqrt(2))).any()
+
+    critical = stats.studentized_range.ppf(0.95, systems, np.inf)
+    assert (is_parted(0.995 * critical), is_parted(1.015 * critical)) == (False, True)
+
+
 def test_an_untested_pair_stays_undecided_unless_a_chain_orders_it():
     p = np.array([[1, 0, np.nan, np.nan], [0, 1, 0, np.nan], [np.nan, 0, 1, np.nan], [np.nan] * 4])
     found = rank_range(clearly_above(np.array([3.0, 2, 1, 0]), p), 4)
