@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import altair as alt
 
@@ -29,7 +29,7 @@ def taken_apart(chart: Chart) -> list[tuple[str, Chart]]:
         return [("", chart)]
     # Altair moves data that all the panels share up to the column. The column's title labels simulated data.
     shared = {} if chart.data is alt.Undefined else {"data": chart.data}
-    plots = [(plot.title, plot.properties(**shared)) for plot in chart.vconcat]
+    plots: list[tuple[str, Any]] = [(plot.title, plot.properties(**shared)) for plot in chart.vconcat]
     for _, plot in plots:
         plot.title, plot.width = chart.title, alt.Undefined
     return plots
