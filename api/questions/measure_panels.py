@@ -8,6 +8,7 @@ from voicerank.analytics.bradley_terry import CENTRE
 from voicerank.analytics.leaderboard import Settings, rank
 from voicerank.analytics.mos import mean_scores
 from voicerank.errors import NoData
+from voicerank.questions.pooling import tests_apart
 from voicerank.questions.rating_rows import ratings_of, whole_clips_of
 from voicerank.warehouse.rows import Rows
 from voicerank.warehouse.selecting import filter_fields, select_rows
@@ -56,7 +57,10 @@ def panels_for(measures: Rows) -> tuple[list[Panel], list[str]]:
             continue
         if lacking := [spoken(field) for field in where if field not in known]:
             notes.append(f"The {kind} have no {listed(lacking)}, so their systems are judged on all of them.")
-        for labels, part in (rows if kind == "votes" else whole_clips_of(rows)[0]).parts():
+        parts = (
+            tests_apart(rows.parts(), ["outcome"], named=True) if kind == "votes" else whole_clips_of(rows)[0].parts()
+        )
+        for labels, part in parts:
             if not part.is_empty:
                 name = ("votes" if kind == "votes" else "MOS") + (f" ({', '.join(labels.values())})" if labels else "")
                 panels.append(Panel(name, part, _by_votes(part) if kind == "votes" else _by_ratings(part)))
