@@ -45,7 +45,7 @@ def cast_and_fold(folder, votes):
     folding.fold(Workspace(folder))
 
 
-def live_cost(folder, stored, per_second, count):
+def live_cost(folder, per_second, count):
     """A server folds while votes arrive, and a reader waits for each lot to show."""
     reader, stop = voicerank.open(folder), threading.Event()
 
@@ -70,7 +70,7 @@ def live_cost(folder, stored, per_second, count):
     stop.set()
     server.join()
     written = (psutil.Process().io_counters().write_chars - before) / count / 1e6
-    row(f"{stored:,}", per_second, f"{count:,}", written, float(np.median(delays)), max(delays))
+    row(per_second, f"{count:,}", written, float(np.median(delays)), max(delays))
 
 
 if __name__ == "__main__":
@@ -81,9 +81,9 @@ if __name__ == "__main__":
     with scratch() as name:
         growth(Path(name), "50,000 live, 250 to a fold", live_votes(50_000), 250, cast_and_fold)
     print()
-    header("Stored votes", "Live votes a second", "Live votes", "Written for each (MB)", "Shown after (s)", "At most")
+    header("Live votes a second", "Live votes", "Written for each (MB)", "Shown after, median (s)", "At most (s)")
     with scratch() as name:
         parts = [votes_frame(1_000_000, 100, 20_000, 50_000, seed=part) for part in range(10)]
         voicerank.open(name).load(pl.concat(parts))
         for per_second, count in ((0.5, 20), (50, 4_500)):
-            live_cost(Path(name), 10_000_000, per_second, count)
+            live_cost(Path(name), per_second, count)
