@@ -8,9 +8,9 @@ from decimal import Decimal
 import polars as pl
 
 from voicerank.errors import require_choice
+from voicerank.warehouse.labels import FORMULA
 
 FORMATS = {"csv": "text/csv", "json": "application/json", "parquet": "application/vnd.apache.parquet"}
-_FORMULA = r"^\s*[=+@-]|^[\t\r]"
 _NUMBER = r"^[+-]?\d+(\.\d+)?([eE][+-]?\d+)?$"
 
 
@@ -43,7 +43,7 @@ def _for_spreadsheets(table: pl.DataFrame) -> pl.DataFrame:
     def guarded(cells: pl.Series) -> pl.Series:
         if cells.dtype != pl.String:
             return cells
-        risky = cells.str.contains(_FORMULA) & ~cells.str.contains(_NUMBER)
+        risky = cells.str.contains(f"^{FORMULA}") & ~cells.str.contains(_NUMBER)
         return cells.zip_with(~risky.fill_null(False), "'" + cells)
 
     headers = guarded(pl.Series(table.columns, dtype=pl.String))

@@ -77,10 +77,10 @@ def read_clips(folder: str | Path) -> Clips:
 
 def read_sentences(path: Path) -> dict[str, Sentence]:
     """A table of sentences in any format that can be imported. A row without an id is known by its text."""
-    from voicerank.warehouse.importing.files import read_files
     from voicerank.warehouse.importing.interpret import read_whole
-    from voicerank.warehouse.importing.layout import recognise
     from voicerank.warehouse.importing.options import Options
+    from voicerank.warehouse.importing.readers.files import read_files
+    from voicerank.warehouse.importing.recognising import recognise
     from voicerank.warehouse.kinds.fields import LINE
 
     options = Options(kind="sentences")

@@ -17,7 +17,7 @@ from voicerank.arena.speakers import Speaker, Speech, speakers_of
 from voicerank.errors import VoicerankError
 from voicerank.warehouse import folding, journal, labels
 from voicerank.warehouse.importing.options import Options
-from voicerank.warehouse.importing.text import open_text
+from voicerank.warehouse.importing.readers.text import open_text
 from voicerank.warehouse.workspace import Workspace
 
 _ATTEMPTS = 3

@@ -1,7 +1,12 @@
 """The decorator that turns a function of a `Study` into a command."""
 
 import inspect
-from collections.abc import Callable, Sequence
+import os
+import shlex
+import subprocess
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -62,14 +67,34 @@ def study_of(files: Sequence[str]) -> "voicerank.Study":
             "A file is read by itself, so --workspace does not apply. To add it: voicerank import FILE"
         )
     study = voicerank.open(click.get_current_context().with_resource(TemporaryDirectory(ignore_cleanup_errors=True)))
-    try:
-        with progress_bar() as progress:
-            note(study.load(*files, progress=progress).headline)
-    except VoicerankError as error:
-        if " --" not in str(error):
-            raise
-        raise VoicerankError(f"{error} Those options belong to: voicerank import FILE") from error
+    with progress_bar() as progress, refusals_as_commands():
+        summary = study.load(*files, progress=progress)
+    for text in (summary.headline, *summary.notes):
+        note(text)
     return study
+
+
+@contextmanager
+def refusals_as_commands() -> Iterator[None]:
+    """Words each remedy of an import that stops as a whole command."""
+    from voicerank.warehouse.refusals import Refusal
+
+    try:
+        yield
+    except Refusal as refusal:
+        raise VoicerankError(refusal.worded(partial(_import_command, refusal.files))) from None
+
+
+def _import_command(files: Sequence[str | None], options: Mapping[str, Any]) -> str:
+    words = ["voicerank", "import", *filter(None, files)]
+    for name, given in {**options, "workspace": _named_workspace()}.items():
+        flag = f"--{name.replace('_', '-')}"
+        if isinstance(given, dict):
+            words += [word for key, value in given.items() for word in (flag, f"{key}={value}")]
+        elif given is not None:
+            values = given if isinstance(given, list) else [given]
+            words += [flag] if given is True else [word for value in values for word in (flag, str(value))]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
 def _named_workspace() -> Path | None:

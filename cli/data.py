@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from voicerank.cli.commands import command
+from voicerank.cli.commands import command, refusals_as_commands
 from voicerank.cli.output import note, progress_bar
 from voicerank.cli.parameters import Argument, Option, Seed, pairs
 from voicerank.errors import VoicerankError
@@ -24,26 +24,51 @@ def import_files(
     map: Annotated[list[str] | None, Option(metavar="FIELD=COLUMN", help="Where a field is.")] = None,
     value: Annotated[list[str] | None, Option(metavar="RAW=MEANING", help="What a label means.")] = None,
     set: Annotated[list[str] | None, Option(metavar="FIELD=VALUE", help="A value for every row.")] = None,
+    pattern: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMN=TEMPLATE", help="Take fields out of a column, as in 'file={system}_{sentence}.wav'."),
+    ] = None,
+    key: Annotated[
+        str | None, Option(metavar="FILE", help="For a column for each question: each one's systems and sentence.")
+    ] = None,
+    matrix: Annotated[str | None, Option(metavar="row-wins|column-wins", help="It is a square table of wins.")] = None,
+    no_header: Annotated[bool, Option(help="The first row is data; the columns are column_1, column_2 ...")] = False,
+    query: Annotated[str | None, Option(metavar="SQL", help="Reshape it first. The file is the table `file`.")] = None,
+    positive: Annotated[str | None, Option(metavar="a|b", help="The side that a positive grade favours.")] = None,
     scale: Annotated[str | None, Option(metavar="LOW-HIGH", help="The scale of ratings.")] = None,
+    currency_rate: Annotated[
+        list[str] | None, Option(metavar="CODE=DOLLARS", help="What one unit of a price's currency is worth.")
+    ] = None,
     encoding: Annotated[str | None, Option(metavar="NAME", help="If the text is not UTF-8.")] = None,
     date_order: Annotated[str | None, Option(metavar="day-first|month-first", help="For 03/04/2026.")] = None,
     sheet: Annotated[str | None, Option(metavar="NAME", help="Read only this sheet of a workbook.")] = None,
-    skip_invalid: Annotated[bool, Option(help="Load the good rows; keep the rest for review.")] = False,
-    keep_duplicates: Annotated[bool, Option(help="Add rows that are already there.")] = False,
+    skip_invalid: Annotated[bool, Option(help="Load the good rows; `imports --rejects` lists the rest.")] = False,
+    replace: Annotated[list[int] | None, Option(metavar="ID", help="It corrects this import, which goes.")] = None,
+    merge: Annotated[bool, Option(help="Where it is like an earlier import, add only the rows that differ.")] = False,
+    keep_duplicates: Annotated[bool, Option(help="Count every row, also one that is already there.")] = False,
 ) -> "Answer":
     """Import votes or other data, all or nothing."""
-    with progress_bar() as progress:
+    with progress_bar() as progress, refusals_as_commands():
         return study.load(
             *files,
             kind=kind,
             map=dict(pairs("--map", map)),
             value={raw: meaning for raw, _, meaning in ("=".join(p).rpartition("=") for p in pairs("--value", value))},
             set=dict(pairs("--set", set)),
+            pattern=dict(pairs("--pattern", pattern)),
+            key=key,
+            matrix=matrix,
+            no_header=no_header,
+            query=query,
+            positive=positive,
             scale=scale,
+            currency_rate=dict(pairs("--currency-rate", currency_rate)),
             encoding=encoding,
             date_order=date_order,
             sheet=sheet,
             skip_invalid=skip_invalid,
+            replace=replace or (),
+            merge=merge,
             keep_duplicates=keep_duplicates,
             progress=progress,
         )

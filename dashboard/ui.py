@@ -33,6 +33,10 @@ def subheading(text: str) -> None:
     st.html(f'<h3 dir="auto" style="font-size:1.15rem;font-weight:600;margin:.5rem 0 0">{escape(text)}</h3>')
 
 
+def strong(text: str) -> None:
+    st.html(f'<p style="font-weight:600;margin:0;overflow-wrap:anywhere">{escape(text)}</p>')
+
+
 def caption(*texts: str) -> None:
     lines = "<br>".join(escape(text) for text in texts if text)
     if lines:

@@ -1,138 +1,144 @@
-"""The steps of importing on a page: drop a file, check how it is read, correct that, confirm."""
+"""The steps of importing on a page: drop files, check how they are read, correct that, confirm."""
 
-import re
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Sequence
 
-import polars as pl
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from voicerank import Study
-from voicerank.dashboard import ui
+from voicerank.dashboard import import_choices, ui
 from voicerank.dashboard.context import ask
-from voicerank.dashboard.import_choices import corrected_columns, corrected_labels, reading_options
+from voicerank.dashboard.import_state import Choices
 from voicerank.dashboard.navigation import script_of
 from voicerank.errors import VoicerankError
-from voicerank.questions.imports import ImportOptions
-from voicerank.warehouse.importing.files import SUFFIXES
-from voicerank.warehouse.importing.preview import Preview
+from voicerank.warehouse.importing.advice.preview import Preview
+from voicerank.warehouse.importing.readers.files import SUFFIXES
+from voicerank.warehouse.refusals import Refusal, Remedy
 from voicerank.wording import counted, listed
 
 _SHOWN_ROWS = 8
-_CONTROLS = {
-    r"Say which is which.*": "Choose the columns below, or another kind of data under Reading options.",
-    r"Say what it means, as in --value.*?\)": "Choose its meaning under What the answers mean",
-    r"Say which: --value.*?sides": "Choose its meaning under What the answers mean",
-    r"Say which with --date-order.*": "Choose the date order under Reading options.",
-    r"Name its encoding with --encoding": "Choose its encoding under Reading options",
-    r"[Aa]dd --kind (\w+)": r"choose \1 as the kind under Reading options",
-    r"say which column is which, as in --map.*": "choose another kind there.",
-    r"--skip-invalid loads": "skipping loads",
-}
-"""Messages name command-line options; on the page, each is a control."""
 
 
 def import_form(study: Study) -> bool:
     """Returns whether a file has been dropped."""
-    key = f"upload_{st.session_state.get('uploads_done', 0)}"
-    upload = st.file_uploader(
-        "Votes, ratings, prices, or a table of systems, sentences or raters", list(SUFFIXES), key=key
+    uploads = st.file_uploader(
+        "Votes, ratings, prices, or a table of systems, sentences or raters",
+        list(SUFFIXES),
+        accept_multiple_files=True,
+        key=f"upload_{st.session_state.get('uploads_done', 0)}",
     )
-    if upload is not None:
-        _check_and_confirm(study, upload)
-    return upload is not None
+    if uploads:
+        st.session_state.pop("last_change", None)
+        _check_and_confirm(study, Choices.of(uploads))
+    return bool(uploads)
 
 
-def _check_and_confirm(study: Study, upload: UploadedFile) -> None:
-    st.session_state.pop("last_change", None)
-    path, key = _on_disk(upload), upload.file_id
-    verdict, columns, meanings = st.container(), st.container(), st.container()
-    options = reading_options(key)
+def _check_and_confirm(study: Study, choices: Choices) -> None:
+    previews: list[Preview] = []
     try:
-        # Each step is offered what the steps before it lead to, so a correction never hides its own control.
-        with columns:
-            options["map"] = corrected_columns(ask(study.preview, path, **options)[0], key)
-        with meanings:
-            options["value"] = corrected_labels(ask(study.preview, path, **options)[0], key)
-        previews = ask(study.preview, path, **options)
+        previews = ask(study.preview, *choices.paths, **choices.options)
+        if not choices.refusal:
+            _verdict(previews, choices)
     except VoicerankError as error:
-        with verdict:
-            ui.notice(_for_the_page(error), problem=True)
-        return
-    with verdict:
-        for preview in previews:
-            _verdict(preview)
-    for preview in previews:
-        _first_rows(preview)
-    has_bad_rows = any(preview.problems.height for preview in previews)
-    options["skip_invalid"] = st.checkbox("Skip rows that cannot be read, and keep them for review", key=f"{key}_skip")
-    stuck = any(preview.error for preview in previews) or (has_bad_rows and not options["skip_invalid"])
-    if st.button("Import", type="primary", disabled=stuck):
-        _load(study, path, options)
+        _stopped(error, choices)
+    if choices.refusal:
+        _stopped(choices.refusal, choices)
+    if previews:
+        # The table that needs attention, if one does.
+        choices.last_preview = next((each for each in previews if each.error or each.bad_rows), previews[0])
+    if preview := choices.last_preview:
+        import_choices.columns(preview, choices)
+        import_choices.meanings(previews, choices)
+    import_choices.reading_options(study, choices)
+    if previews:
+        _first_rows(choices.last_preview or previews[0], len(previews))
+    has_bad_rows = any(each.bad_rows for each in previews) and not choices.options.get("skip_invalid")
+    choices.checkbox("skip_invalid", import_choices.TITLES["skip_invalid"])
+    is_stuck = not previews or has_bad_rows or any(each.error for each in previews) or choices.refusal is not None
+    if st.button("Import", type="primary", disabled=is_stuck):
+        _load(study, choices)
 
 
-def _for_the_page(message: object) -> str:
-    text = str(message)
-    for option, control in _CONTROLS.items():
-        text = re.sub(option, control, text)
-    return text
-
-
-def _on_disk(upload: UploadedFile) -> Path:
-    """In a folder that goes when the session drops it."""
-    if st.session_state.get("upload_on_disk", (None,))[0] != upload.file_id:
-        folder = TemporaryDirectory(prefix="voicerank-")
-        path = Path(folder.name) / Path(upload.name.replace("\\", "/")).name
-        path.write_bytes(upload.getbuffer())
-        st.session_state["upload_on_disk"] = (upload.file_id, path, folder)
-    return Path(st.session_state["upload_on_disk"][1])
-
-
-def _verdict(preview: Preview) -> None:
-    if preview.error:
-        ui.notice(_for_the_page(preview.error), problem=True)
-        return
-    if unexplained := [f'"{label}"' for label, meaning in preview.labels.items() if meaning is None]:
-        ui.headline(f"{preview.name} holds {preview.kind}. Say below what is meant by {listed(unexplained)}.")
-    elif preview.problems.height:
-        ui.headline(
-            f"{preview.name} holds {preview.kind}, but {counted(preview.problems.height, 'row')} cannot be read."
-        )
-    else:
-        ui.headline(f"{preview.name} holds {preview.kind}, ready to import.")
-    ui.caption(
-        f"Also kept, as filters and for SQL: {listed(preview.kept, 12)}." if preview.kept else "",
-        f"Not stored, for privacy: {listed(preview.private)}." if preview.private else "",
+def _verdict(previews: Sequence[Preview], choices: Choices) -> None:
+    name = previews[0].name if len(previews) == 1 else f"These {len(previews)} tables"
+    holds = f"{name} {'holds' if len(previews) == 1 else 'hold'} {listed(dict.fromkeys(p.kind for p in previews))}"
+    unexplained = dict.fromkeys(
+        f'"{label}"' for p in previews for label, meaning in p.labels.items() if meaning is None
     )
+    bad_rows = sum(preview.bad_rows for preview in previews)
+    if error := next((preview.error for preview in previews if preview.error), None):
+        ui.notice(error, problem=True)
+    elif bad_rows and choices.options.get("skip_invalid"):
+        ui.headline(f"{holds}, ready to import without {counted(bad_rows, 'row')} that cannot be read.")
+    elif unexplained:
+        ui.headline(f"{holds}. Say below what is meant by {listed(unexplained)}.")
+    elif bad_rows:
+        problem = next(preview.problems["problem"][0] for preview in previews if preview.bad_rows)
+        ui.headline(f"{holds}, but {counted(bad_rows, 'row')} cannot be read: {problem.partition('. ')[0]}.")
+    else:
+        ui.headline(f"{holds}, ready to import.")
+    remedies = [remedy for preview in previews for remedy in preview.remedies]
+    if not (error or remedies):
+        kept, private = (dict.fromkeys(c for p in previews for c in getattr(p, part)) for part in ("kept", "private"))
+        ui.caption(
+            *previews[0].description,
+            f"Also kept, as filters and for SQL: {listed(kept, 12)}." if kept else "",
+            f"Not stored, for privacy: {listed(private)}." if private else "",
+        )
+    _remedies(remedies, choices)
 
 
-def _first_rows(preview: Preview) -> None:
-    if preview.problems.height > preview.rows.height and None in preview.labels.values():
-        return  # Until the answers are explained, the few rows that can be read would mislead.
+def _stopped(error: VoicerankError, choices: Choices) -> None:
+    ui.notice(error.cause if isinstance(error, Refusal) else str(error), problem=True)
+    _remedies(error.remedies if isinstance(error, Refusal) else (), choices)
+
+
+def _remedies(remedies: Sequence[Remedy], choices: Choices) -> None:
+    """One that needs nothing more of the user is a button. Any other names its control."""
+    for place, remedy in enumerate(remedies):
+        changed = [name for name, value in remedy.options.items() if value != choices.options.get(name)]
+        if remedy.has_blanks:
+            ui.caption(f"If {remedy.when}: use {listed(import_choices.place_of(name) for name in changed)}.")
+            continue
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            with st.container(gap="xxsmall"):
+                ui.strong(f"If {remedy.when}")
+                ui.caption(f"This gives {remedy.gives}" if remedy.gives else "")
+            st.button(
+                "Read it this way", key=choices.key("remedy", place), on_click=choices.adopt, args=[remedy.options]
+            )
+
+
+def _first_rows(preview: Preview, tables: int) -> None:
+    # Until the answers are explained, the few rows that can be read would mislead.
+    if preview.bad_rows > preview.rows.height and None in preview.labels.values():
+        return
+    of_table = f" of {preview.name}" if tables > 1 else ""
     if preview.rows.height:
-        ui.subheading("The first rows" + ("" if preview.error else ", as they will be stored"))
+        ui.subheading(f"The first rows{of_table}" + ("" if preview.error else ", as they will be stored"))
         ui.table(preview.rows.head(_SHOWN_ROWS), {name: name for name in preview.rows.columns})
     if preview.problems.height:
-        ui.subheading("Rows that cannot be read")
-        shown = preview.problems.head(_SHOWN_ROWS)
-        ui.table(shown.with_columns(problem=pl.Series(map(_for_the_page, shown["problem"]))))
+        ui.subheading(f"Rows{of_table} that cannot be read")
+        ui.table(preview.problems.head(_SHOWN_ROWS))
 
 
-def _load(study: Study, path: Path, options: ImportOptions) -> None:
+def _load(study: Study, choices: Choices) -> None:
     bar = st.progress(0.0, "Importing")
 
     def advance(name: str, done: float) -> None:
         bar.progress(done, "Importing")
 
     try:
-        summary = study.load(path, progress=advance, **options)
+        summary = study.load(*choices.paths, progress=advance, **choices.options)
+    except Refusal as refusal:
+        # Only the import itself meets the earlier ones.
+        choices.refusal = refusal
+        st.rerun()
     except VoicerankError as error:
         bar.empty()
-        ui.notice(_for_the_page(error), problem=True)
+        ui.notice(str(error), problem=True)
         return
     st.session_state["last_change"] = [summary.headline, *summary.notes]
     st.session_state["uploads_done"] = st.session_state.get("uploads_done", 0) + 1
-    del st.session_state["upload_on_disk"]
+    choices.forget()
     # By its own address: after a first import the root is the leaderboard, and the summary would go unseen.
     st.switch_page(script_of("imports"))

@@ -52,6 +52,10 @@ class Catalog:
         filled |= {field.name for field in KINDS[kind].fields if field.default is not None}
         return [name for name in self.columns(kind) if name in filled] if self._filled[kind] else []
 
+    def fills_itself(self, kind: str, *names: str) -> bool:
+        """Whether the kind's own rows hold values in all these fields, without inheriting them."""
+        return self._filled[kind].issuperset(names)
+
     def added(self, kind: str) -> list[str]:
         return [name for name in self.columns(kind) if name not in KINDS[kind].by_name]
 

@@ -62,6 +62,14 @@ def run_query(workspace: Workspace, query: str, limits: Limits) -> pl.DataFrame:
         return run_query(empty, query, limits)
 
 
+def query_database(path: Path, query: str, limits: Limits) -> pl.DataFrame:
+    """The same, on a DuckDB file that is no workspace's."""
+    _, message, table = _run_process(Generation(path), query, limits)
+    if table is None:
+        raise VoicerankError(message)
+    return _as_frame(table)
+
+
 def _run_process(generation: Generation, query: str, limits: Limits) -> tuple[int, str, pa.Table | None]:
     files = {"path": str(generation.path), "opening": generation.opening}
     request = {**files, "query": query, "settings": ENGINE_SETTINGS, **asdict(limits)}

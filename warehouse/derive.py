@@ -7,6 +7,7 @@ from voicerank.warehouse.aliases import apply_aliases
 from voicerank.warehouse.catalog import Catalog
 from voicerank.warehouse.kinds import KINDS
 from voicerank.warehouse.kinds.fields import Kind
+from voicerank.warehouse.sentence_ids import split_by_language
 from voicerank.warehouse.views import publish_views
 
 RATER_EXCLUDED = "rater excluded"
@@ -20,6 +21,7 @@ _EXCLUDED_RATERS = """
 def derive(connection: DuckDBPyConnection) -> None:
     catalog = Catalog(connection)
     apply_aliases(connection)
+    split_by_language(connection, catalog)
     for kind in KINDS.values():
         if kind.describes:
             _describe(connection, catalog, kind)
@@ -44,8 +46,12 @@ def _describe(connection: DuckDBPyConnection, catalog: Catalog, kind: Kind) -> N
     entity, columns = kind.describes, catalog.columns(kind.name)
     attributes = [name for name in columns if name not in (entity, "test")]
     told = "".join(f", {columns[name].sql} as {identifier(name)}" for name in attributes)
-    latest = "".join(f', arg_max(told.{name}, told."#order") as {name}' for name in map(identifier, attributes))
+    values = {name: f'arg_max(told.{identifier(name)}, told."#order")' for name in attributes}
+    if entity == "sentence":
+        values["language"] = f"coalesce(any_value(names.language), {values['language']})"
+    latest = "".join(f", {value} as {identifier(name)}" for name, value in values.items())
     in_use = "where names.code not in (select code from store.merged_systems)" if entity == "system" else ""
+    own_language = "and coalesce(told.language = names.language, true)" * (entity == "sentence")
     # What is said without naming a test holds in every test. With nothing said, a view spares the copy.
     relation = "table" if catalog.filled(kind.name) else "view"
     _drop(connection, f"described_{kind.name}")
@@ -59,6 +65,7 @@ def _describe(connection: DuckDBPyConnection, catalog: Catalog, kind: Kind) -> N
         select names.code as {entity}_code, names.name as {entity}, names.test {latest}
         from store.{entity}_names as names
         left join told on told."#name" = names.name and coalesce(told."#test" = names.test, told."#test" is null)
+            {own_language}
         {in_use}
         group by names.code, names.name, names.test""")
 

@@ -12,6 +12,8 @@ _EDGES = " \t\r\n\u00a0\u2002\u2003\u2009\u202f\u3000" + _INVISIBLE
 NOT_AVAILABLE = ("", "na", "n/a", "#n/a", "null", "nan")
 NOT_STATED = (*NOT_AVAILABLE, "-")
 """In lower case. Among answers a dash may mean a tie, so there it has to be explained."""
+FORMULA = r"'*(?:\s*[=+@-]|[\t\r])"
+"""How text starts that a spreadsheet would run. Exports put an apostrophe before it, and imports take one away."""
 _NOT_LANGUAGES = {"all", "any", "mix", "mul", "und", "unk", "new", "old", "one", "two", "dev", "val"}
 
 

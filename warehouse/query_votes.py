@@ -9,8 +9,8 @@ from voicerank.errors import NoData, VoicerankError, unknown
 from voicerank.warehouse import labels
 from voicerank.warehouse.console import Limits, run_query
 from voicerank.warehouse.importing.interpret import read_whole
-from voicerank.warehouse.importing.layout import NotRecognised, recognise
 from voicerank.warehouse.importing.options import MOST_SYSTEMS, Options
+from voicerank.warehouse.importing.recognising import NotRecognised, recognise
 from voicerank.warehouse.importing.table import from_frame
 from voicerank.warehouse.kinds.fields import UNPOOLED
 from voicerank.warehouse.rows import MOST_PARTS

@@ -1,5 +1,6 @@
 """From filters as people spell them to the stored fields and values that they mean."""
 
+import json
 import re
 from dataclasses import replace
 
@@ -51,6 +52,8 @@ def stored_field(snapshot: Snapshot, kind: str, name: str, visible: frozenset[st
     known, spelled = filter_fields(snapshot, kind, visible), labels.snake_case(name)
     if name in known or spelled in known:
         return name if name in known else spelled
+    if (field := _read_from(snapshot, kind).get(spelled)) in known:
+        return str(field)
     if any(spelled in filter_fields(snapshot, other, visible) for other in _observed_kinds()):
         raise NoData(f'The {kind} of this study have no "{spelled}", so that filter cannot apply to them.')
     raise unknown("field", name, known)
@@ -63,6 +66,14 @@ def stored_value(snapshot: Snapshot, kind: str, field: str, value: str) -> str:
         if field in snapshot.catalog.filled(other) and (found := _spelled(snapshot, other, field, value)):
             raise NoData(f'This study has no {kind} with the {field} "{found}".')
     raise unknown(field, value, snapshot.values(kind, field)[:10_000])
+
+
+def _read_from(snapshot: Snapshot, kind: str) -> dict[str, str]:
+    """Each header of the kind's files with the field that it was read as, by the latest import that had it."""
+    read = "select headers from store.imports where kind = ? and undone_at is null and headers != '' order by import_id"
+    return {
+        column: name for held in snapshot.query(read, [kind]).to_series() for name, column in json.loads(held).items()
+    }
 
 
 def _spelled(snapshot: Snapshot, kind: str, field: str, value: str) -> str | None:

@@ -17,7 +17,7 @@ def undo(connection: DuckDBPyConnection, import_id: int) -> int:
     kind, fields = live.pop(import_id)
     connection.execute("reset max_vacuum_tasks")
     connection.execute(
-        f"create temp table touched as select row_id from store.import_rows where import_id = {import_id}"
+        f"create or replace temp table touched as select row_id from store.import_rows where import_id = {import_id}"
     )
     for table in ("import_rows", "rejects"):
         connection.execute(f"delete from store.{table} where import_id = {import_id}")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from os import PathLike
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 import polars as pl
@@ -16,11 +15,9 @@ from voicerank.warehouse import aliases, undoing
 from voicerank.wording import counted, listed
 
 if TYPE_CHECKING:
-    from voicerank.warehouse.importing.layout import Layout
+    from voicerank.warehouse.importing.advice.preview import Preview
+    from voicerank.warehouse.importing.census import Census
     from voicerank.warehouse.importing.load import Progress
-    from voicerank.warehouse.importing.options import Options
-    from voicerank.warehouse.importing.preview import Preview
-    from voicerank.warehouse.importing.table import Table
 
 Data = Any
 """A path, folder or glob; a polars, pandas or Arrow frame; or a mapping from names to frames."""
@@ -34,11 +31,22 @@ class ImportOptions(TypedDict, total=False):
     """Label to meaning, as --value."""
     set: Mapping[str, object]
     """Field to a value for every row, as --set."""
+    pattern: Mapping[str, str]
+    """Column to a template such as "{system}_{sentence}.wav"."""
+    key: Any
+    """A path or a frame, with a row for each column of answers."""
+    matrix: str | None
+    no_header: bool
+    query: str | None
+    positive: str | None
+    currency_rate: Mapping[str, float | str]
     scale: str | None
     encoding: str | None
     date_order: str | None
     sheet: str | None
     skip_invalid: bool
+    replace: int | Sequence[int]
+    merge: bool
     keep_duplicates: bool
 
 
@@ -56,31 +64,38 @@ class ImportSummary(Answer):
 class ImportQuestions(StudyBase):
     def load(self, *data: Data, progress: Progress | None = None, **options: Unpack[ImportOptions]) -> ImportSummary:
         """Import files or frames, all or nothing. The options are those of `voicerank import`."""
-        from voicerank.warehouse.importing.load import load
+        from voicerank.warehouse.importing.advice.trying import advising
+        from voicerank.warehouse.importing.inputs import Inputs
+        from voicerank.warehouse.importing.load import load_all
+        from voicerank.warehouse.importing.options import Options
 
         self._require_owner()
-        settings = _settings(options)
-        layouts, passed_over = _layouts(data, settings)
-        with self._workspace.writing() as connection:
-            table = pl.DataFrame([asdict(load(connection, layout, settings, progress)) for layout in layouts])
+        inputs, settings = Inputs(data), Options.of(options)
+        with advising(inputs, settings):
+            layouts, passed_over = inputs.layouts(settings)
+            with self._workspace.writing() as connection:
+                imported, censuses = load_all(connection, layouts, settings, progress)
+        table = pl.DataFrame([asdict(each) for each in imported])
         totals = table.select(pl.col("read", "added", "already_there", "excluded", "rejected").sum()).row(0, named=True)
         said = [f"{totals[name]:,} {name.replace('_', ' ')}" for name in ("added", "already_there", "excluded")]
         said += [f"{totals['rejected']:,} rejected"] if totals["rejected"] else []
         kinds = {layout.kind.noun for layout in layouts}
+        replaced = f"Took back import {listed(map(str, settings.replace))} and read " if settings.replace else "Read "
         return ImportSummary(
             table=table,
-            headline=f"Read {counted(totals['read'], kinds.pop() if len(kinds) == 1 else 'row')}: {', '.join(said)}.",
-            notes=_notes(layouts, passed_over, totals),
+            headline=f"{replaced}{counted(totals['read'], kinds.pop() if len(kinds) == 1 else 'row')}: {', '.join(said)}.",
+            notes=_notes(censuses, passed_over, totals),
             **totals,
         )
 
     def preview(self, *data: Data, **options: Unpack[ImportOptions]) -> list[Preview]:
-        """How `load` would read the first rows of each table. Nothing is stored."""
-        from voicerank.warehouse.importing.preview import preview_file
+        """How `load` would read each table. Nothing is stored."""
+        from voicerank.warehouse.importing.advice.preview import previews
+        from voicerank.warehouse.importing.inputs import Inputs
+        from voicerank.warehouse.importing.options import Options
 
         self._require_owner()
-        settings = _settings(options)
-        return [preview for tables in _tables(data, settings) for preview in preview_file(tables, settings)]
+        return previews(Inputs(data), Options.of(options))
 
     def imports(self) -> Answer:
         """Every import, the undone ones too."""
@@ -119,48 +134,21 @@ class ImportQuestions(StudyBase):
         return Answer(table=pl.DataFrame(merged, schema={"alias": pl.String, "system": pl.String}, orient="row"))
 
 
-def _settings(options: ImportOptions) -> Options:
-    from voicerank.warehouse.importing.options import Options
+def _notes(censuses: Sequence[Census], passed_over: Sequence[str], totals: Mapping[str, int]) -> tuple[str, ...]:
+    from voicerank.warehouse.importing.census import description
 
-    given: dict[str, Any] = dict(options)
-    texts = {
-        name: {str(key): str(value) for key, value in (given.pop(option, None) or {}).items()}
-        for name, option in (("columns", "map"), ("values", "value"), ("constants", "set"))
-    }
-    if scale := given.pop("scale", None):
-        texts["constants"]["scale"] = scale
-    return Options(**texts, **given)  # type: ignore[arg-type]
-
-
-def _tables(data: Sequence[Data], options: Options) -> list[list[Table]]:
-    from voicerank.warehouse.importing.files import read_files
-    from voicerank.warehouse.importing.table import from_any_frame
-
-    items = [item for given in data for item in (given if isinstance(given, list | tuple) else [given])]
-    if not items:
-        raise VoicerankError("Name a file or a frame to import.")
-    tables = read_files([str(item) for item in items if isinstance(item, str | PathLike)], options)
-    for item in items:
-        if not isinstance(item, str | PathLike):
-            frames = item if isinstance(item, Mapping) else {"data frame": item}
-            tables += [[from_any_frame(frame, name)] for name, frame in frames.items()]
-    return tables
-
-
-def _layouts(data: Sequence[Data], options: Options) -> tuple[list[Layout], list[str]]:
-    from voicerank.warehouse.importing.layout import recognise_file
-
-    files = [recognise_file(tables, options) for tables in _tables(data, options)]
-    return [layout for layouts, _ in files for layout in layouts], [name for _, names in files for name in names]
-
-
-def _notes(layouts: Sequence[Layout], passed_over: Sequence[str], totals: Mapping[str, int]) -> tuple[str, ...]:
+    layouts = [census.layout for census in censuses]
     private = dict.fromkeys(column for layout in layouts for column in layout.private)
-    notes: dict[str, object] = {f"Read as {layout.source.name}.": True for layout in layouts if layout.source}
+    readings = [f"Read as {', with '.join(layout.draft.said)}." for layout in layouts if layout.draft.said]
+    answers = [layout for layout in layouts if "rater" in layout.kind.by_name and not layout.kind.describes]
+    notes: dict[str, object] = dict.fromkeys([*description(censuses), *readings], True)
     notes |= {
+        "No column was taken for the rater, so the intervals cannot allow for raters.": any(
+            "rater" not in (*layout.columns, *layout.constants) and not layout.is_tally for layout in answers
+        ),
         f"IP addresses and user agents are not stored: {listed(private)}.": private,
-        f"Sheets passed over: {listed(passed_over)}. Import one with --sheet.": passed_over,
+        f"Sheets passed over: {listed(passed_over)}. To import one, name its sheet.": passed_over,
         "Excluded rows are stored with their reason, but do not count.": totals["excluded"],
-        "Rejected rows are kept for review: voicerank imports --rejects ID": totals["rejected"],
+        "Rejected rows are kept with the import, for review.": totals["rejected"],
     }
     return tuple(note for note, applies in notes.items() if applies)

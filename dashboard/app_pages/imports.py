@@ -33,8 +33,10 @@ if done := st.session_state.get("last_change"):
     with top:
         ui.headline(done[0])
         ui.caption(*done[1:])
-        if study.has("votes"):
-            st.page_link(script_of("leaderboard"), label="See the leaderboard", icon=":material/arrow_forward:")
+        with st.container(horizontal=True):
+            for kind, page, label in (("votes", "leaderboard", "leaderboard"), ("ratings", "mos", "mean scores")):
+                if study.has(kind):
+                    st.page_link(script_of(page), label=f"See the {label}", icon=":material/arrow_forward:")
 elif not study.version and not has_file:
     with top:
         ui.headline("This workspace is empty. Drop a file of votes to get a leaderboard.")

@@ -6,7 +6,7 @@ select
     language, language_tag, domain, accent, input_type, arena, test, judge_kind,
     voice_a, voice_b, voice_gender, voted_at, first_played,
     intelligibility, expressiveness, voice_quality, liveliness, hallucinations, noise,
-    audio_a, audio_b, seconds_taken, audio_seconds, vote_id, import_id
+    audio_a, audio_b, seconds_taken, audio_seconds, vote_id, import_id, grade
     /* added columns of votes */
 from store.named_votes
 where reason is null;

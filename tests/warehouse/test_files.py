@@ -13,8 +13,9 @@ from support import stored, votes_of
 import voicerank
 from voicerank import VoicerankError
 from voicerank.warehouse import labels
-from voicerank.warehouse.importing import cells, delimited, files, load, staging
+from voicerank.warehouse.importing import cells, load, staging
 from voicerank.warehouse.importing.dates import DateReader
+from voicerank.warehouse.importing.readers import delimited, files
 
 HEADER = "system_a,system_b,outcome"
 CLEAN = f"{HEADER}\nAmélie,Birch,a\nBirch,Amélie,tie\n"

@@ -41,9 +41,24 @@ class Coder:
         for field in fields:
             if field.dictionary and field.type != "system":
                 rows = rows.with_columns(self._codes(field.dictionary, rows, field.name).alias(field.column))
+        if {"sentence_code", "language"} <= set(rows.columns):
+            rows = self._within_language(rows)
         rows = rows.drop(field.name for field in fields if field.dictionary)
         # Each batch has Enums of its own, which would not join up with the next one's.
         return plain(rows, pl.Categorical)
+
+    def _within_language(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """An id that holds within its language has a code for each, which `sentence_ids` gave it."""
+        own = self._connection.sql("""
+            select any_language.code as sentence_code, own.language as "#language", own.code as "#code"
+            from store.sentence_names as own join store.sentence_names as any_language
+                on any_language.name = own.name and any_language.test is not distinct from own.test
+            where own.language is not null and any_language.language is null""").pl()
+        if own.is_empty():
+            return rows
+        keyed = rows.with_columns(pl.col("language").cast(pl.String).alias("#language"))
+        found = keyed.join(own, ["sentence_code", "#language"], how="left", maintain_order="left")
+        return found.with_columns(sentence_code=pl.coalesce("#code", "sentence_code")).drop("#language", "#code")
 
     def _respelled(self, cells: pl.Series, only_if_few: bool) -> pl.Series:
         found = commonest_first(cells)
@@ -70,7 +85,7 @@ class Coder:
             columns = [c for name, c in self._layout.columns.items() if self._layout.fields[name].type == "system"]
             raise VoicerankError(
                 f"{self._layout.table.name} would make {total:,} systems, and the limit is {MOST_SYSTEMS:,}. "
-                f"Do the columns {' and '.join(columns)} really name systems? Choose others with --map."
+                f"Do the columns {' and '.join(columns)} really name systems?"
             )
         spelled = pl.DataFrame({"key": keys, "test": None, "name": names}).unique(
             "key", keep="first", maintain_order=True
@@ -97,7 +112,8 @@ class Coder:
 
     def _dictionary(self, dictionary: str) -> pl.DataFrame:
         if dictionary not in self._dictionaries:
-            held = self._connection.sql(f"select code, test, name from store.{dictionary}_names").pl()
+            in_any_language = "where language is null" if dictionary == "sentence" else ""
+            held = self._connection.sql(f"select code, test, name from store.{dictionary}_names {in_any_language}").pl()
             key = labels.keys(held["name"]) if dictionary == "system" else _key("test", "name")
             self._dictionaries[dictionary] = held.select("code", key=key)
         return self._dictionaries[dictionary]
@@ -108,7 +124,10 @@ class Coder:
         codes = _coded(keys, known)
         if (unknown := (codes.is_null() & keys.is_not_null()).arg_true()).is_empty():
             return codes
-        first, new = known.select(pl.col("code").max().fill_null(0) + 1).item(), keys.gather(unknown)
+        [(first,)] = self._connection.execute(
+            f"select coalesce(max(code), 0) + 1 from store.{dictionary}_names"
+        ).fetchall()
+        new = keys.gather(unknown)
         added = entries(new.unique(maintain_order=True))
         added = added.with_columns(code=pl.int_range(first, first + added.height, dtype=pl.Int32))
         stored = added.select("code", pl.col("test").cast(pl.String), "name")

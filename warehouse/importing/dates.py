@@ -1,11 +1,12 @@
 """Dates and times as people and programs write them, as UTC."""
 
+import re
 import warnings
 from datetime import UTC, datetime
 
 import polars as pl
 
-from voicerank.errors import VoicerankError
+from voicerank.warehouse.refusals import Refusal, Remedy
 
 _DAY_AND_MONTH = r"^(\d{1,2})[./-](\d{1,2})[./-](\d{4}|\d{2})\b,?"
 _ISO = (
@@ -19,6 +20,9 @@ _ISO = (
 _MOMENT = pl.Datetime("us")
 _ZONE_HOURS = {"PST": -8, "PDT": -7, "MST": -7, "MDT": -6, "EST": -5, "EDT": -4, "CET": 1, "CEST": 2}
 _MOST_UNREADABLE = 1_000
+_YEARS = range(1900, 2200)
+_NAMED_OFFSET = r"\b(?:GMT|UTC)\s*(?=[-+]\d)"
+"""Google Forms writes GMT+5:30, whose sign dateutil would turn round."""
 
 
 class DateReader:
@@ -45,9 +49,10 @@ class DateReader:
             day_first, month_first = (first > 12).any(), (second > 12).any()
             if day_first == month_first:
                 why = "mixes day-first and month-first dates" if day_first else "could be day-first or month-first"
-                raise VoicerankError(
-                    f'{self._where} {why}, as in "{cells.filter(first != second)[0]}". '
-                    "Say which with --date-order day-first or --date-order month-first."
+                raise Refusal(
+                    f'{self._where} {why}, as in "{cells.filter(first != second)[0]}".',
+                    Remedy("the day comes first", {"date_order": "day-first"}),
+                    Remedy("the month comes first", {"date_order": "month-first"}),
                 )
             self._order = "day-first" if day_first else "month-first"
         month_day = "${2}-${1}" if self._order == "day-first" else "${1}-${2}"
@@ -82,7 +87,7 @@ def _likeliest(cells: pl.Series) -> list[str]:
 
 def _strptime(cells: pl.Series, pattern: str) -> pl.Series:
     moments = cells.str.to_datetime(pattern, time_unit="us", strict=False, cache=False).dt.replace_time_zone(None)
-    implausible = ~moments.is_between(datetime(1900, 1, 1), datetime(2200, 1, 1)).fill_null(True)
+    implausible = ~moments.is_between(datetime(_YEARS.start, 1, 1), datetime(_YEARS.stop, 1, 1)).fill_null(True)
     return moments.set(implausible, None) if implausible.any() else moments
 
 
@@ -113,11 +118,11 @@ def _in_words(cells: pl.Series) -> pl.Series:
                 break
             try:
                 one, other = (
-                    parser.parse(text, default=datetime(year, day, day), tzinfos=zones)
+                    parser.parse(re.sub(_NAMED_OFFSET, "", text), default=datetime(year, day, day), tzinfos=zones)
                     for year, day in ((2000, 1), (2004, 3))
                 )
             except (ValueError, OverflowError, parser.UnknownTimezoneWarning):
                 continue
-            if one == other:
+            if one.year in _YEARS and one == other:
                 moments[text] = one.astimezone(UTC).replace(tzinfo=None) if one.tzinfo else one
     return pl.Series([moments.get(text) for text in cells] if moments else [None] * len(cells), dtype=_MOMENT)

@@ -1,7 +1,8 @@
 """Which row of a grid is its header, and which header means which field."""
 
+import re
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from voicerank.warehouse.importing.options import Options
 from voicerank.warehouse.kinds import KINDS
@@ -9,6 +10,10 @@ from voicerank.warehouse.kinds.fields import Field
 from voicerank.warehouse.labels import snake_case
 
 ROWS_SEARCHED = 50
+_PREFIX = re.compile(r"^(input|answer|output|data)_")
+"""What crowd platforms put before the names that the requester chose."""
+_OF_QUALTRICS = {"ResponseId", "ResponseSet"}
+"""These mark its row of names among its two or three header rows."""
 
 
 def squashed(header: str) -> str:
@@ -16,34 +21,53 @@ def squashed(header: str) -> str:
 
 
 def columns_for(field: Field, columns: Iterable[str]) -> list[str]:
-    """The columns whose header means this field, the likeliest first."""
-    # Crowd platforms put "Input." and "Answer." before the names that the requester chose.
+    """The columns whose header is one of the field's spellings, the likeliest first."""
     found: dict[str, str] = {}
-    for column in sorted(columns, key=lambda name: name.startswith(("input_", "answer_", "output_"))):
-        for spelled in (
-            column,
-            *(column.removeprefix(prefix) for prefix in ("input_", "answer_", "output_")),
-        ):
-            found.setdefault(spelled.replace("_", ""), column)
+    for column in sorted(columns, key=lambda name: bool(_PREFIX.match(name))):
+        for spelled in _spellings(column):
+            found.setdefault(spelled, column)
     return [found[spelling] for spelling in field.headers if spelling in found]
 
 
+def columns_like(pattern: str, columns: Iterable[str]) -> list[str]:
+    """The columns whose header fits one of a field's `words`."""
+    return [column for column in columns if any(re.fullmatch(pattern, spelled) for spelled in _spellings(column))]
+
+
+@lru_cache(maxsize=4096)
+def field_named(header: str) -> str | None:
+    """The field that a header means by itself, in the first kind that knows it."""
+    spelled, (spellings, words) = squashed(header), _known()
+    return spellings.get(spelled) or next((name for pattern, name in words if pattern.fullmatch(spelled)), None)
+
+
 def find_header(rows: Sequence[Sequence[str | None]], options: Options) -> tuple[tuple[int, int], int]:
-    """How much like a header the best row is, and its index: the most known names, then the most cells."""
-    known = _all_spellings() | {squashed(column) for column in options.columns.values() if column}
+    """How much like a header the best row is, and its index: the most known names, else the first full row."""
+    named = {squashed(column) for column in (*options.columns.values(), *options.patterns) if column}
     best, index = (0, 0), 0
     for place, row in enumerate(rows[:ROWS_SEARCHED]):
         cells = [cell for cell in row if cell and cell.strip()]
+        if len(cells) > 3 and _OF_QUALTRICS.intersection(cells):
+            return (len(cells), len(cells)), place
         # Cells such as "a" and "Model A" name a side as well as a column, so one alone proves nothing.
-        names = {squashed(cell) for cell in cells[:200] if len(cell) < 100} & known
+        short = {squashed(cell) for cell in cells[:200] if len(cell) < 100}
+        names = [name for name in short if name in named or field_named(name)]
         score = (len(names) if len(names) > 1 or len(cells) == 1 else 0, len(cells))
-        if score[0] > best[0] or (score > best and not best[0]) or (best == (1, 1) and score[1] > 1):
+        # A header may leave a few columns unnamed; a title fills far fewer cells.
+        is_fuller = not best[0] and 3 * best[1] < 2 * score[1]
+        if score[0] > best[0] or is_fuller or (best == (1, 1) and score[1] > 1):
             best, index = score, place
     return best, index
 
 
+def _spellings(column: str) -> tuple[str, str]:
+    return column.replace("_", ""), _PREFIX.sub("", column).replace("_", "")
+
+
 @cache
-def _all_spellings() -> frozenset[str]:
+def _known() -> tuple[dict[str, str], list[tuple[re.Pattern[str], str]]]:
     fields = [field for kind in KINDS.values() for field in kind.fields]
     fields += [field for kind in KINDS.values() for form in kind.forms for field in form.helpers]
-    return frozenset(spelling for field in fields for spelling in field.headers)
+    spellings = {spelling: field.name for field in reversed(fields) for spelling in field.headers}
+    words = {field.words: field.name for field in reversed(fields) if field.words and not field.evidence}
+    return spellings, [(re.compile("|".join(patterns)), name) for patterns, name in words.items()]

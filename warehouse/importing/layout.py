@@ -1,6 +1,6 @@
 """What a table is: its kind, which column holds each field, and which columns are simply kept."""
 
-import re
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 import polars as pl
@@ -8,157 +8,62 @@ import polars as pl
 from voicerank.errors import VoicerankError, unknown
 from voicerank.warehouse import labels
 from voicerank.warehouse.importing import outcomes
-from voicerank.warehouse.importing.assigning import Assigner, fields_of
+from voicerank.warehouse.importing.assigning import fields_of
 from voicerank.warehouse.importing.options import Options
-from voicerank.warehouse.importing.table import OVERFLOW, Table, is_private, unused_name
-from voicerank.warehouse.kinds import KINDS
-from voicerank.warehouse.kinds.fields import LINE, Field, Form, Kind, Source
+from voicerank.warehouse.importing.shapes.draft import SHEET, SOURCE_FILE, Draft
+from voicerank.warehouse.importing.table import Table, is_private, unused_name
+from voicerank.warehouse.kinds.fields import Field, Form, Kind
+from voicerank.warehouse.refusals import Blank, Refusal, Remedy
 
 _BOOKKEEPING = ("row_id", "import_id", "last_import_id", "source_reason", "reason", "rowid")
-_SIGNS_OF_ANSWERS = ("system_a", "system_b", "outcome", "score")
-
-
-class NotRecognised(VoicerankError):
-    """The table's columns are not enough for any kind. It comes closest to this kind and form."""
-
-    kind: Kind
-    form: Form
-    found: dict[str, str]
+_ONLY_FOR = {"scale": "ratings", "positive": "graded comparisons"}
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    table: Table
+    draft: Draft
     kind: Kind
     form: Form
-    source: Source | None
     columns: dict[str, str]
-    """Each field, standard or added, with its column in the table."""
+    """Each field, standard or added, with its column in the draft."""
     constants: dict[str, str]
     fields: dict[str, Field]
     """Every field that the rows may have, with the added ones."""
     private: list[str]
     """Columns that are not stored."""
+    stated: frozenset[str]
+    """The fields that the user gave, as against those that were guessed."""
+
+    @property
+    def table(self) -> Table:
+        return self.draft.table
+
+    @property
+    def is_tally(self) -> bool:
+        return self.kind.name == "votes" and not {"count", "wins"}.isdisjoint([*self.columns, *self.constants])
+
+    @property
+    def system_field(self) -> str | None:
+        """The first field that takes systems from a column."""
+        return next((name for name in self.columns if self.fields[name].type == "system"), None)
+
+    def origin(self, name: str) -> str | None:
+        """Where a field comes from, for people: a header as written, or a few words."""
+        return self.draft.header(self.columns[name]) if name in self.columns else None
+
+    def with_constant(self, name: str, value: str) -> "Layout":
+        """With an added field that has this value in every row, unless it has the field."""
+        if name in self.fields:
+            return self
+        return replace(
+            self, constants=self.constants | {name: value}, fields=self.fields | {name: Field(name, "kept", "")}
+        )
 
 
-def recognise_file(tables: list[Table], options: Options) -> tuple[list[Layout], list[str]]:
-    """The layouts of a file's tables, and the sheets that are passed over."""
-    layouts, failures = [], []
-    for table in tables:
-        try:
-            layouts.append(recognise(table, options))
-        except VoicerankError as error:
-            failures.append((table.sample.height, error))
-    if not layouts:
-        raise max(failures, key=lambda failure: failure[0])[1]
-    main = min((layout.kind.name for layout in layouts), key=list(KINDS).index)
-    # A sheet of totals can look like a table of systems, so another kind has to be named by its sheet.
-    chosen = [x for x in layouts if x.kind.name in (main, labels.key(x.table.sheet or ""))]
-    if sum(layout.kind.name == main for layout in chosen) > 1:
-        with_sheet = [replace(options, constants={"sheet": x.table.sheet or "", **options.constants}) for x in chosen]
-        chosen = [
-            recognise(x.table, named) if x.kind.name == main else x for x, named in zip(chosen, with_sheet, strict=True)
-        ]
-    return chosen, [table.name for table in tables if all(table is not layout.table for layout in chosen)]
-
-
-def recognise(table: Table, options: Options, wide: tuple[Kind, Source] | None = None) -> Layout:
-    headers = set(table.sample.columns)
-    kinds = [KINDS[options.kind]] if options.kind else list(KINDS.values())
-    source = next((source for kind in kinds for source in kind.sources if source.matches(headers)), None)
-    kinds = [kind for kind in kinds if source is None or source in kind.sources]
-    if wide:
-        kinds, source = [wide[0]], wide[1]
-    sample = source.rewrite(table.sample) if source and source.rewrite else table.sample
-    sample = sample.drop(LINE, OVERFLOW, strict=False)
-    mapped = {field: column for field, column in (source.mapping if source else {}).items() if column in headers}
-    mapped = {
-        f: column for f, column in mapped.items() if column not in map(labels.snake_case, options.columns.values())
-    }
-    for field, column in options.columns.items():
-        if column and labels.snake_case(column) not in sample.columns:
-            raise unknown(f"column of {table.name}", column, sample.columns)
-        mapped[labels.snake_case(field)] = labels.snake_case(column)
-    constants = {labels.snake_case(field): value for field, value in options.constants.items()}
-    assigner = Assigner(sample, mapped)
-    attempts = [(kind, form, assigner.assign(kind, form)) for kind in kinds for form in kind.forms]
-    # A form's helpers claim plain headers such as "system", which are no sign of answers.
-    has_answers = any(sign in found for _, form, found in attempts if not form.helpers for sign in _SIGNS_OF_ANSWERS)
-    fitting = [
-        (kind, form, found)
-        for kind, form, found in attempts
-        if all(name in found or name in constants for name in form.needs)
-        and (options.kind or not kind.describes or _describes(kind, form, found, sample, has_answers))
-    ]
-    rival = fitting[0][0] if fitting else None
-    if source is None and (rival is None or rival.describes):
-        for kind, _, found in attempts:
-            if sheet := _as_wide_sheet(table, kind, found, constants, rival, is_asked=options.kind is not None):
-                return recognise(table, options, (kind, sheet))
-    for kind, form, found in fitting:
-        implied = {name: value for name, value in (source.constants if source else {}).items() if name not in found}
-        return _complete(table, kind, form, source, sample, found, mapped, implied | constants)
-    raise _not_recognised(table, sample, [a for a in attempts if options.kind or not a[0].describes], constants)
-
-
-def _not_recognised(
-    table: Table, sample: pl.DataFrame, attempts: list[tuple[Kind, Form, dict[str, str]]], constants: dict[str, str]
-) -> NotRecognised:
-    def closeness(kind: Kind, form: Form, found: dict[str, str]) -> tuple[int, bool, int]:
-        """Any kind may have a time, a rater or a text, so those are no sign of one. With no sign, it is votes."""
-        signs = {name for name in form.needs if name in found} - {kind.time, "rater", "sentence", "text", "clip"}
-        return len(signs), not form.helpers, -len(set(form.needs) - set(found)) if signs else 0
-
-    kind, form, found = max(attempts, key=lambda attempt: closeness(*attempt))
-    missing = [name for name in form.needs if name not in found and name not in constants]
-    error = NotRecognised(
-        f"{table.name} has no column for {' and '.join(missing)}, which a table of {kind.name} needs. "
-        f"Its columns are: {', '.join(sample.columns[:40])}. Say which is which, as in "
-        f"--map {missing[0]}=COLUMN, or name another kind of data with --kind."
-    )
-    error.kind, error.form, error.found = kind, form, found
-    return error
-
-
-def _as_wide_sheet(
-    table: Table, kind: Kind, found: dict[str, str], constants: dict[str, str], rival: Kind | None, is_asked: bool
-) -> Source | None:
-    """`rival` is the table of attributes that the columns would also fit. Between the two, nothing is guessed."""
-    if kind.wide is None:
-        return None
-    unclaimed = [c for c in table.sample.columns if c not in (LINE, OVERFLOW, *found.values()) and not is_private(c)]
-    sheet = kind.wide(table.sample.select(unclaimed), table.headers, {*found, *constants})
-    if sheet is None or is_asked or "scale" in constants:
-        return sheet.source if sheet else None
-    if rival and rival.name == labels.key(table.sheet or table.name.partition(".")[0]):
-        return None
-    if rival and not sheet.is_named_plainly:
-        question = f"Add --kind {rival.name} if those columns describe the {rival.name} instead."
-    elif not (question := sheet.doubt or ""):
-        return sheet.source
-    raise VoicerankError(f"{table.name} may be {sheet.source.name}. If so, add --kind {kind.name}. {question}")
-
-
-def _describes(kind: Kind, form: Form, found: dict[str, str], sample: pl.DataFrame, has_answers: bool) -> bool:
-    """Votes under unknown headers also have a rater column; a table of raters names each rater once."""
-    if has_answers or form.needs[0] not in found:
-        return False
-    keys = sample.select(found[name] for name in (form.needs[0], "test") if name in found)
-    named_once = not keys.filter(pl.first().str.strip_chars() != "").is_duplicated().any()
-    return named_once or "price" in found
-
-
-def _complete(
-    table: Table,
-    kind: Kind,
-    form: Form,
-    source: Source | None,
-    sample: pl.DataFrame,
-    found: dict[str, str],
-    mapped: dict[str, str],
-    constants: dict[str, str],
-) -> Layout:
-    fields, columns = fields_of(kind, form) | kind.by_name, dict(found)
+def lay_out(draft: Draft, kind: Kind, form: Form, found: Mapping[str, str], options: Options) -> Layout:
+    """The layout of a table in which the form's needs have been found."""
+    known, name_of_table = fields_of(kind, form), draft.table.name
+    fields, columns = known | kind.by_name, dict(found)
     reserved = {*_BOOKKEEPING, *fields, "simulated"}
     reserved |= {f"{name}_{suffix}" for name in fields for suffix in ("code", "given") if fields[name].dictionary}
 
@@ -169,33 +74,61 @@ def _complete(
             columns[name] = column
         return name
 
-    for name, column in mapped.items():
+    for name, column in options.columns.items():
         if name.startswith("axis_") and column and "outcome" in fields:
-            add(name.removeprefix("axis_"), column, is_axis=True)
-        elif name not in fields_of(kind, form):
-            raise unknown(f"field of {kind.name}", name, fields_of(kind, form))
-    rest = [column for column in sample.columns if column not in columns.values()]
-    _refuse_twins(table, form, {name: c for name, c in found.items() if name not in mapped}, rest, sample)
+            add(name.removeprefix("axis_"), labels.snake_case(column), is_axis=True)
+        elif name not in known and (column or name != "listener"):
+            raise unknown(f"field of {kind.name}", name, known)
+    rest = [column for column in draft.columns if column not in (*columns.values(), SOURCE_FILE, SHEET)]
+    rest += [
+        column for column in (SOURCE_FILE, SHEET) if column in draft.table.columns and column not in found.values()
+    ]
+    _refuse_twins(draft, form, {name: c for name, c in found.items() if name not in options.columns}, rest)
     private = [column for column in rest if is_private(column)]
     for column in rest:
         if column not in private:
-            is_axis = "outcome" in fields and outcomes.is_axis(column, labels.tidy(sample[column]).drop_nulls())
+            is_axis = "outcome" in fields and outcomes.is_axis(column, labels.tidy(draft.sample[column]).drop_nulls())
             add(column.removeprefix("axis_") if is_axis else column, column, is_axis)
-    if "scale" in constants and "scale" not in kind.by_name:
-        raise VoicerankError(f"--scale applies to ratings, and {table.name} holds {kind.name}. Import it without.")
-    if both := [name for name in constants if name in columns]:
+    for name, what in _ONLY_FOR.items():
+        if name in options.constants and name not in known:
+            raise VoicerankError(f'The option "{name}" applies to {what}, and {name_of_table} holds other data.')
+    if options.currency_rates and "price" not in columns:
+        raise VoicerankError(f"A currency's rate applies to prices, and {name_of_table} holds none.")
+    if both := [name for name in options.constants if name in columns]:
         raise VoicerankError(
-            f'--set {both[0]} would hide the column "{columns[both[0]]}" of {table.name}. Leave it out.'
+            f'One value for "{both[0]}" would hide the column "{draft.header(columns[both[0]])}" of {name_of_table}. '
+            "Leave the value out."
         )
-    constants = {name if name in fields else add(name, None): value for name, value in constants.items()}
-    return Layout(table, kind, form, source, columns, constants, fields, private)
+    constants = {name: value for name, value in draft.constants.items() if name in known and name not in columns}
+    constants |= {name if name in fields else add(name, None): value for name, value in options.constants.items()}
+    if "positive" in known and "positive" not in (*columns, *constants):
+        raise Refusal(
+            f"{name_of_table} holds graded comparisons, and tools differ in the side that a positive grade favours.",
+            *(Remedy(f"a positive grade favours {side.upper()}", {"positive": side}) for side in "ab"),
+        )
+    stated = frozenset([*options.columns, *options.constants, *draft.stated])
+    return Layout(draft, kind, form, columns, constants, fields, private, stated)
 
 
-def _refuse_twins(table: Table, form: Form, found: dict[str, str], rest: list[str], sample: pl.DataFrame) -> None:
+def source_reason(names: Collection[str], layout: Layout) -> pl.Expr:
+    """Over typed rows: why its source says that a row does not count, "" if it counts, and null if it does not say."""
+    causes = {
+        "exclusion_reason": pl.col("exclusion_reason").cast(pl.String),
+        "flagged": pl.when("flagged").then(pl.lit("flagged by its source")),
+        "counts": pl.when(~pl.col("counts")).then(pl.lit("its source says that it does not count")),
+    }
+    stated = [cause for name, cause in causes.items() if name in names and name in layout.kind.by_name]
+    return pl.coalesce(*stated, pl.lit("")) if stated else pl.lit(None, pl.String)
+
+
+def _refuse_twins(draft: Draft, form: Form, found: Mapping[str, str], rest: list[str]) -> None:
     for name in form.needs:
         twin = f"{found.get(name)}_2"
-        if twin in rest and not sample[twin].equals(sample[found[name]]) and not re.search(r"\d$", found[name]):
-            raise VoicerankError(
-                f'{table.name} has two columns called "{found[name]}". Choose one with '
-                f"--map {name}={found[name]} or --map {name}={twin}."
+        is_twin = twin in rest and labels.snake_case(draft.header(twin)) == found[name]
+        if is_twin and not draft.sample[twin].equals(draft.sample[found[name]]):
+            raise Refusal(
+                f'{draft.table.name} has two columns called "{draft.header(twin)}".',
+                Remedy("only the first is meant", {"map": {name: found[name]}}),
+                Remedy("only the second is meant", {"map": {name: twin}}),
+                Remedy("each is a question of a form", {"key": Blank("FILE")}),
             )

@@ -1,6 +1,7 @@
 """Loading one table into the warehouse: stage its rows, match the repeats, store the rest, and record it."""
 
-from collections.abc import Callable, Iterator
+import json
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
@@ -9,15 +10,22 @@ from duckdb import DuckDBPyConnection
 
 from voicerank.errors import VoicerankError
 from voicerank.sql import NOW
+from voicerank.warehouse.derive import derive
+from voicerank.warehouse.importing import census
+from voicerank.warehouse.importing.advice.bad_rows import refusal_of
+from voicerank.warehouse.importing.census import Census
 from voicerank.warehouse.importing.codes import Coder
 from voicerank.warehouse.importing.interpret import Interpreted, Interpreter, untallied
-from voicerank.warehouse.importing.layout import Layout, recognise
+from voicerank.warehouse.importing.layout import Layout, source_reason
 from voicerank.warehouse.importing.options import Options
-from voicerank.warehouse.importing.repeats import Repeats, may_repeat
+from voicerank.warehouse.importing.recognising import recognise
+from voicerank.warehouse.importing.repeats import clicks
+from voicerank.warehouse.importing.repeats.matching import Repeats, may_repeat
 from voicerank.warehouse.importing.staging import Staging
 from voicerank.warehouse.importing.storing import Store
-from voicerank.warehouse.importing.table import BATCH_ROWS, Table
+from voicerank.warehouse.importing.table import BATCH_ROWS, Table, is_private
 from voicerank.warehouse.kinds.fields import LINE
+from voicerank.warehouse.undoing import undo
 
 Progress = Callable[[str, float], None]
 """Told the name of the table being read, and the share of it that is done."""
@@ -37,9 +45,47 @@ class Imported:
     rejected: int
 
 
-def load(
-    connection: DuckDBPyConnection, layout: Layout, options: Options, progress: Progress | None = None
+def load_all(
+    connection: DuckDBPyConnection, layouts: Sequence[Layout], options: Options, progress: Progress | None = None
+) -> tuple[list[Imported], list[Census]]:
+    """The tables of one import, after taking back the imports that they replace."""
+    _take_back(connection, options.replace, {layout.kind.name for layout in layouts})
+    done: list[Imported] = []
+    censuses = [Census(layout) for layout in layouts]
+    for counted in censuses:
+        table = counted.layout.table
+        paths = {each.import_id: layout.table.path for each, layout in zip(done, layouts, strict=False)}
+        sheets = [number for number, path in paths.items() if table.sheet and path == table.path]
+        done.append(_load(connection, counted, options, progress, list(paths), sheets))
+    census.check(censuses)
+    return done, censuses
+
+
+def append(connection: DuckDBPyConnection, table: Table, options: Options) -> None:
+    """Add the product's own rows to the import of the same name, as a running listening test does."""
+    _load(connection, Census(recognise(replace(table, continues=True), options)), options)
+
+
+def _take_back(connection: DuckDBPyConnection, imports: Sequence[int], kinds: set[str]) -> None:
+    held = dict(connection.execute("select import_id, kind from store.imports where undone_at is null").fetchall())
+    for number in dict.fromkeys(imports):
+        if held.get(number) not in kinds:
+            why = f"holds {held[number]}, and this holds {' and '.join(kinds)}" if number in held else "is not there"
+            raise VoicerankError(f"Import {number} cannot be replaced: it {why}.")
+        undo(connection, number)
+    if imports:
+        derive(connection)
+
+
+def _load(
+    connection: DuckDBPyConnection,
+    counted: Census,
+    options: Options,
+    progress: Progress | None = None,
+    unfinished: Sequence[int] = (),
+    other_sheets: Sequence[int] = (),
 ) -> Imported:
+    layout = counted.layout
     table, kind = layout.table, layout.kind.name
     import_id, first_row = _next_numbers(connection, layout)
     connection.execute("create or replace temp table matched (staged_id bigint, stored_id bigint)")
@@ -47,9 +93,9 @@ def load(
     searched = not options.keep_duplicates and may_repeat(connection, layout)
     staging = Staging(connection, kind, None if searched else store.keep)
     staged, rejected, simulated = 0, 0, False
-    for batch, done in _interpreted(layout, options):
+    for batch, done in _interpreted(counted, options):
         _reject(connection, layout, options, batch, import_id)
-        rejected += batch.problems.height
+        rejected += batch.bad_lines.height
         for rows in untallied(batch.rows, staged, table.name):
             staging.add(_as_stored(rows, store, coder, first_row + staged))
             staged += rows.height
@@ -57,23 +103,21 @@ def load(
         if progress:
             progress(table.name, 0.9 * done)
     if not staged + rejected:
-        raise VoicerankError(f"{table.name} has a header but no rows.")
+        raise VoicerankError(f"{table.name} has a header but no rows{' with an answer' * bool(table.sample.height)}.")
     staging.finish()
+    digest = " ".join(filter(None, [table.digest(), table.sheet])) if table.digest else ""
     if searched:
-        Repeats(connection, layout, frozenset(store.filled)).match()
+        Repeats(connection, layout, options, frozenset(store.filled), digest, unfinished, other_sheets).match()
         store.keep("staged")
+    if not (options.keep_duplicates or table.continues):
+        clicks.exclude_repeats(connection, layout, store.filled, import_id)
     added, excluded = store.new_rows(first_row)
     already_there = staged - added - excluded
     summary = Imported(import_id, table.name, kind, staged + rejected, added, already_there, excluded, rejected)
-    _record(store, summary, simulated)
+    _record(store, summary, digest, simulated)
     if progress:
         progress(table.name, 1.0)
     return summary
-
-
-def append(connection: DuckDBPyConnection, table: Table, options: Options) -> None:
-    """Add the product's own rows to the import of the same name, as a running listening test does."""
-    load(connection, recognise(replace(table, continues=True), options), options)
 
 
 def _next_numbers(connection: DuckDBPyConnection, layout: Layout) -> tuple[int, int]:
@@ -86,10 +130,16 @@ def _next_numbers(connection: DuckDBPyConnection, layout: Layout) -> tuple[int, 
     return continued if continued and layout.table.continues else next_import, next_row
 
 
-def _interpreted(layout: Layout, options: Options) -> Iterator[tuple[Interpreted, float]]:
+def _interpreted(counted: Census, options: Options) -> Iterator[tuple[Interpreted, float]]:
     """The next batch is read while this one is stored."""
-    interpreter = Interpreter(layout, options)
-    batches = ((interpreter.interpret(text), done) for text, done in layout.table.batches(BATCH_ROWS))
+    interpreter = Interpreter(counted.layout, options)
+
+    def read() -> Iterator[tuple[Interpreted, float]]:
+        for text, done in counted.layout.table.batches(BATCH_ROWS):
+            counted.add((batch := interpreter.interpret(text)).rows)
+            yield batch, done
+
+    batches = read()
     with ThreadPoolExecutor(1) as pool:
         coming = pool.submit(next, batches, None)
         while (batch := coming.result()) is not None:
@@ -103,16 +153,11 @@ def _reject(
     if batch.problems.is_empty():
         return
     if not options.skip_invalid:
-        line, column, value, problem = batch.problems.row(0)
-        others = batch.problems.height - 1
-        raise VoicerankError(
-            f"{layout.table.place(line, column, value)}: {problem}. "
-            + (f"At least {others:,} more {'row has' if others == 1 else 'rows have'} a problem. " if others else "")
-            + "Nothing was imported; --skip-invalid loads the other rows and keeps the bad ones for review."
-        )
-    bad = batch.text.drop(layout.private).join(batch.problems.select(LINE), LINE, how="semi")
+        raise refusal_of(layout, batch)
+    private = [column for column in batch.text.columns if is_private(column)]
+    bad = batch.text.drop(private).join(batch.bad_lines.select(LINE), LINE, how="semi").unique(LINE, keep="first")
     cells = bad.select(LINE, cells=pl.struct(pl.exclude(LINE)).struct.json_encode())
-    rejects = batch.problems.join(cells, LINE, how="left").select(pl.lit(import_id), pl.all())
+    rejects = batch.bad_lines.drop("field").join(cells, LINE, how="left").select(pl.lit(import_id), pl.all())
     connection.from_arrow(rejects.to_arrow()).insert_into("store.rejects")
 
 
@@ -124,21 +169,14 @@ def _as_stored(rows: pl.DataFrame, store: Store, coder: Coder, first_row: int) -
     rows = rows.with_columns(pl.col(name).replace(default, None) for name, default in defaults.items())
     store.make_room_for(filled := [name for name in stored if rows[name].null_count() < rows.height])
     return coder.encode(rows.select(LINE, *filled)).with_columns(
-        row_id=pl.int_range(first_row, first_row + rows.height), source_reason=_source_reason(rows, store.layout)
+        row_id=pl.int_range(first_row, first_row + rows.height),
+        source_reason=pl.lit(
+            rows.with_columns(source_reason=source_reason(rows.columns, store.layout))["source_reason"]
+        ),
     )
 
 
-def _source_reason(rows: pl.DataFrame, layout: Layout) -> pl.Series | pl.Expr:
-    causes = {
-        "exclusion_reason": pl.col("exclusion_reason").cast(pl.String),
-        "flagged": pl.when("flagged").then(pl.lit("flagged by its source")),
-        "counts": pl.when(~pl.col("counts")).then(pl.lit("its source says that it does not count")),
-    }
-    stated = [cause for name, cause in causes.items() if name in rows.columns and name in layout.kind.by_name]
-    return rows.select(pl.coalesce(*stated, pl.lit(""))).to_series() if stated else pl.lit(None, pl.String)
-
-
-def _record(store: Store, summary: Imported, simulated: bool) -> None:
+def _record(store: Store, summary: Imported, digest: str, simulated: bool) -> None:
     connection, layout = store.connection, store.layout
     counts = [summary.read, summary.added, summary.already_there, summary.excluded, summary.rejected]
     filled = set(store.filled)
@@ -149,8 +187,9 @@ def _record(store: Store, summary: Imported, simulated: bool) -> None:
     ).fetchall():
         filled |= set(fields)
         counts = [now + earlier for now, earlier in zip(counts, before, strict=True)]
-    facts = [summary.source, summary.kind, layout.table.digest, sorted(filled), sorted(layout.constants)]
+    headers = {name: column for name, column in layout.columns.items() if column in layout.table.columns}
+    facts = [summary.source, summary.kind, digest, sorted(filled), sorted(layout.constants)]
     connection.execute(
-        f"insert into store.imports values (?, {NOW}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, null, null)",
-        [summary.import_id, *facts, simulated, *counts],
+        f"insert into store.imports values (?, {NOW}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, null, ?)",
+        [summary.import_id, *facts, simulated, *counts, json.dumps(headers)],
     )

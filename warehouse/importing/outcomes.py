@@ -13,6 +13,7 @@ from voicerank.warehouse.kinds.fields import certain
 BLANK, BY_NAME = "blank", "name"
 MEANINGS = (*OUTCOMES, BLANK, BY_NAME)
 _MEANING = pl.Enum(MEANINGS)
+CONTESTED = "it could mean the side or the system called"
 ACCEPTED = "a, b, both_good, both_bad, tie or the name of one of the two systems"
 
 
@@ -38,8 +39,19 @@ _WORDS = {
         "no difference",
         "about the same",
         "tievote",
+        "undecided",
+        "both are the same",
+        "they sound the same",
     ],
 }
+_NUMBERED = {
+    form.format(noun, mark): side
+    for side, marks in (("a", ("1", "one")), ("b", ("2", "two")))
+    for mark in marks
+    for noun in ("audio", "sample", "clip", "option", "recording", "voice", "version", "stimulus")
+    for form in ("{}{}", "{}{}isbetter")
+}
+"""A system may as well be called Voice 1, so these are sides only where no system is."""
 _MEANING_OF_WORD = {word.replace(" ", ""): meaning for meaning, words in _WORDS.items() for word in words}
 _MEANING_OF_WORD |= {certain(meaning).replace("_", ""): meaning for meaning in OUTCOMES}
 
@@ -49,10 +61,10 @@ def label_keys(cells: pl.Series) -> pl.Series:
     return labels.keys(cells).str.replace(r"^(-?\d+),(\d+)$", "$1.$2").str.replace(r"^(-?\d+)\.0+$", "$1")
 
 
-def word_meanings(cells: pl.Series) -> pl.Series:
+def word_meanings(cells: pl.Series, numbered: bool = True) -> pl.Series:
     """The meaning of each side word, tie word and way of writing "no answer"; null for anything else."""
-    keys = labels.keys(cells)
-    words = keys.str.replace_all(r"[\s_\-().!]", "").replace_strict(_MEANING_OF_WORD, default=None)
+    keys, known = labels.keys(cells), _MEANING_OF_WORD | (_NUMBERED if numbered else {})
+    words = keys.str.replace_all(r"[\s_\-().!]", "").replace_strict(known, default=None)
     return words.cast(pl.String).set(keys.is_in(labels.NOT_AVAILABLE).fill_null(False), BLANK)
 
 
@@ -80,7 +92,7 @@ class OutcomeReader:
         said = by_distinct(cells, labels.keys)
         frame = pl.DataFrame(
             {
-                "word": by_distinct(cells, word_meanings),
+                "word": by_distinct(cells, lambda distinct: word_meanings(distinct, numbered=False)),
                 "stated": by_distinct(cells, self._stated),
                 "is_a": said == by_distinct(system_a, labels.keys),
                 "is_b": said == by_distinct(system_b, labels.keys),
@@ -110,17 +122,13 @@ class OutcomeReader:
 
 def problem_with(label: str, contested: bool) -> str:
     if contested:
-        return (
-            f"it could mean the side or the system called {label}. Say which: --value {label}=name for the "
-            "system, or --value LABEL=a and --value LABEL=b for the sides"
-        )
+        return f"{CONTESTED} {label}"
     number = label.replace(",", "").replace(".", "").removeprefix("-").isdigit()
-    why = "number codes mean different things in different tools" if number else f"expected {ACCEPTED}"
-    return f'{why}. Say what it means, as in --value "{label[:40]}=a" ({", ".join(MEANINGS[1:-1])} also do)'
+    return "number codes mean different things in different tools" if number else f"expected {ACCEPTED}"
 
 
 def _meaning(given: str) -> str:
     meaning = given if given in MEANINGS else word_meanings(pl.Series([given])).item()
     if meaning is None:
-        raise VoicerankError(f'--value cannot mean "{given}". A label means one of: {", ".join(MEANINGS)}.')
+        raise VoicerankError(f'An answer cannot mean "{given}". It means one of: {", ".join(MEANINGS)}.')
     return str(meaning)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -20,6 +21,7 @@ OVERFLOW = "#overflow"
 """The column that holds a row's cells beyond the header."""
 _PRIVATE = re.compile(
     r"(^|_)(ip_?(addr|address|hash)\w*|ipv[46]|user_?agent|x_forwarded_for|remote_addr)($|_)|(^|_)ip$|^ip_"
+    r"|^location_(lat|long)itude$"
 )
 
 Batch = tuple[pl.DataFrame, float]
@@ -33,10 +35,14 @@ class Table:
     """Given roughly how many rows to a batch. Columns are named by `column_names`."""
     unit: str = "line"
     """What `LINE` counts."""
-    digest: str = ""
+    digest: Callable[[], str] | None = None
+    """Of its file, if it has one."""
+    path: Path | None = None
     sheet: str | None = None
     headers: Mapping[str, str] = field(default_factory=dict)
     """Each column with its header as written."""
+    questions: Mapping[str, str] = field(default_factory=dict)
+    """Each column with the text that a second header row gives it."""
     continues: bool = False
     """Whether it adds to the earlier import of the same name."""
 
@@ -44,13 +50,20 @@ class Table:
     def sample(self) -> pl.DataFrame:
         return next(self.batches(SAMPLE_ROWS))[0].head(SAMPLE_ROWS)
 
+    @property
+    def columns(self) -> list[str]:
+        return [column for column in self.sample.columns if column not in (LINE, OVERFLOW)]
+
+    def header(self, column: str) -> str:
+        return self.headers.get(column, "").strip() or column
+
     def place(self, line: int, column: str, value: str) -> str:
         """A cell, for a message."""
         return f'{self.name}, {self.unit} {line}, column "{column}", value "{value[:80]}"'
 
 
 def is_private(column: str) -> bool:
-    """IP addresses and user agents, which are never stored."""
+    """IP addresses, the places found from them, and user agents, which are never stored."""
     return _PRIVATE.search(column) is not None
 
 
@@ -72,7 +85,7 @@ def unused_name(name: str, taken: Iterable[str]) -> str:
     return candidate
 
 
-def from_frame(frame: pl.DataFrame, name: str, unit: str = "row", digest: str = "") -> Table:
+def from_frame(frame: pl.DataFrame, name: str, unit: str = "row") -> Table:
     """A table from a frame of any types. Its rows are numbered from 1 unless it has `LINE`."""
 
     def batches(rows: int) -> Iterator[Batch]:
@@ -83,7 +96,7 @@ def from_frame(frame: pl.DataFrame, name: str, unit: str = "row", digest: str = 
             )
 
     written = [header for header in frame.columns if header != LINE]
-    return Table(name, batches, unit, digest, headers=dict(zip(column_names(written, name), written, strict=True)))
+    return Table(name, batches, unit, headers=dict(zip(column_names(written, name), written, strict=True)))
 
 
 def from_any_frame(frame: Any, name: str) -> Table:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import polars as pl
 
 from voicerank.analytics.prices import MONTHS, NO_API, SAMPLE, UNITS
-from voicerank.warehouse.kinds import fields
+from voicerank.warehouse.kinds import currencies, fields
 from voicerank.warehouse.kinds.fields import Field, Form, Kind
 
 _OTHER_WORDS = {
@@ -30,7 +30,7 @@ _PER_MILLION = Field(
 _PRICE, _UNIT, _INCLUDED = pl.col("price"), pl.col("price_unit"), pl.col("included_characters")
 
 
-def _spellings(unit: str) -> str:
+def unit_spellings(unit: str) -> str:
     """As price lists write a unit, such as "per 1M chars" or "$/min"."""
     parts = unit.split("_", 1) if unit[0].isdigit() else [unit]
     spelled = ["", "per_", "/", "$/", "usd/", "$_per_", "usd_per_"]
@@ -44,10 +44,16 @@ def _with_whole_prices(rows: pl.DataFrame) -> pl.DataFrame:
     if _PER_MILLION.name in rows.columns and "price" not in rows.columns:
         rows = rows.rename({_PER_MILLION.name: "price"}).with_columns(price_unit=pl.lit("1m_characters"))
     if "price" in rows.columns:
-        absent = [name for name in ("price_unit", "included_characters", "currency") if name not in rows.columns]
-        rows = rows.with_columns(pl.lit(None, pl.String).alias(name) for name in absent)
-        rows = rows.with_columns(currency=pl.coalesce(_PRICE.str.extract("([€£₹])"), "currency"))
+        read = ("price_unit", "included_characters", "currency", "currency_rate")
+        rows = rows.with_columns(pl.lit(None, pl.String).alias(name) for name in read if name not in rows.columns)
+        currency = pl.coalesce(currencies.beside_number(_PRICE), currencies.code(pl.col("currency")), pl.lit("USD"))
+        rows = rows.with_columns(currency=currency, price=currencies.without_currency(_PRICE))
     return rows.drop(_PER_MILLION.name, strict=False)
+
+
+def _in_dollars(rows: pl.DataFrame) -> pl.DataFrame:
+    rate = pl.when(pl.col("currency") == "USD").then(1).otherwise("currency_rate")
+    return rows.with_columns(price=_PRICE * rate) if "price" in rows.columns else rows
 
 
 SYSTEMS = Kind(
@@ -63,25 +69,26 @@ SYSTEMS = Kind(
         Field("plan", "label", "The name of the plan that the price belongs to.", "plan_name"),
         replace(fields.LANGUAGE[0], about="The language that the price is for. Blank: any that has no other price."),
         fields.LANGUAGE[1],
-        Field("price", "number", "US dollars for one price_unit.", "price_usd cost"),
-        Field("price_unit", "choice", "What the price buys.", "unit", choices={u: _spellings(u) for u in UNITS}),
+        Field("price", "number", "The price of one price_unit. It is stored in US dollars.", "price_usd cost"),
+        Field("price_unit", "choice", "What the price buys.", "unit", choices={u: unit_spellings(u) for u in UNITS}),
         Field("included_characters", "number", "The characters in one month, year or sample.", "included_chars"),
-        Field("currency", "label", "The price's currency, which must be USD.", stored=False),
+        Field("currency", "label", "The price's currency, if it is not US dollars.", stored=False),
+        Field("currency_rate", "number", "US dollars for one unit of that currency.", stored=False),
         fields.SIMULATED,
     ),
-    forms=(Form(("system",), _with_whole_prices, (_PER_MILLION,)),),
+    forms=(Form(("system",), _with_whole_prices, (_PER_MILLION,), _in_dollars),),
     describes="system",
     checks=(
         ("price", _PRICE < 0, "a price cannot be negative"),
         (
-            "price",
-            _PRICE.is_not_null() & ~pl.col("currency").str.to_uppercase().is_in(["USD", "$", "US$"]),
-            "prices are compared in US dollars, so convert this one",
+            "currency",
+            _PRICE.is_not_null() & (pl.col("currency") != "USD") & (pl.col("currency_rate").fill_null(0) <= 0),
+            "prices are compared in US dollars, and this currency has no rate",
         ),
         (
             "price_unit",
             _PRICE.is_not_null() & _UNIT.is_null(),
-            f"a price needs a unit, in a column or as in --set price_unit=1m_characters. Units: {', '.join(UNITS)}",
+            f"a price needs a unit. Units: {', '.join(UNITS)}",
         ),
         (
             "included_characters",

@@ -12,6 +12,18 @@ Rewrite = Callable[[pl.DataFrame], pl.DataFrame]
 
 LINE = "#line"
 """The column in which a row carries its line number through an import. No header can spell it."""
+HEADER = "#header"
+"""Where several columns were stacked into one: the column that each answer came from."""
+ANSWERS = ("outcome", "grade", "score", "verdict", "value")
+ANY_HEADER = r"(?!.*(ref|prompt|source|target|gold|trap|anchor)).*"
+"""For a field that its cells show, unless they are those of something that was played beside the clip."""
+AUDIO_SUFFIX = r"(?i:\.(?:wav|flac|mp3|ogg|opus|m4a|aac|aiff?|webm|mp4))"
+RATER_NOUNS = (
+    "rater listener worker judge annotator participant observer subject respondent reviewer evaluator assessor "
+    "tester voter turker labell?er user"
+)
+SENTENCE_NOUNS = "sentence sent utterance utt prompt item"
+_QUALIFIER = "(id|uu?id|name|no|nr|num|number|code|key|hash|idx|index|anon|anonymous|anonymi[sz]ed|unique|mturk|crowd)"
 
 
 @dataclass(frozen=True)
@@ -30,6 +42,10 @@ class Field:
     """Each stored value with its other spellings. A `choice` allows no others; a `label` does."""
     looks_right: Callable[[pl.Series], bool] | None = None
     """For a header that often means something else: whether the first cells fit this field."""
+    words: tuple[str, ...] = ()
+    """Patterns for the headers that no list could hold, without underscores, the likeliest first."""
+    evidence: Callable[[pl.Series], bool] | None = None
+    """What the cells must show where only `words` match the header."""
 
     @property
     def column(self) -> str:
@@ -52,31 +68,13 @@ class Form:
     """Takes and gives text columns named by field, with `LINE`."""
     helpers: tuple[Field, ...] = ()
     """Fields that exist in this form alone."""
+    finish: Rewrite | None = None
+    """Takes and gives the typed rows."""
 
-
-@dataclass(frozen=True)
-class Source:
-    """Another tool's export, known by its columns, which needs more than the usual header spellings."""
-
-    name: str
-    matches: Callable[[set[str]], bool]
-    """Given the headers, in snake case."""
-    mapping: Mapping[str, str] = field(default_factory=dict)
-    rewrite: Rewrite | None = None
-    """Takes and gives text columns named by header, with `LINE`."""
-    constants: Mapping[str, str] = field(default_factory=dict)
-    """What the tool implies for every row, unless a column or the user says otherwise."""
-
-
-@dataclass(frozen=True)
-class WideSheet:
-    """A reading of a table whose headers are values, such as one with a column for each system."""
-
-    source: Source
-    doubt: str | None = None
-    """If the table may as well be something else: what to ask the user."""
-    is_named_plainly: bool = False
-    """Whether the headers alone rule out a table of attributes."""
+    @property
+    def answer(self) -> str | None:
+        """The field that holds what was said of the systems."""
+        return next((name for name in self.needs if name in ANSWERS), None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,15 +84,12 @@ class Kind:
     """What one row is called."""
     fields: tuple[Field, ...]
     forms: tuple[Form, ...]
-    sources: tuple[Source, ...] = ()
     describes: str | None = None
     """For a table of attributes: the field whose values it describes."""
     exclusions: Mapping[str, str] = field(default_factory=dict)
     """Each reason for which a stored row does not count, with its condition in SQL."""
     checks: tuple[tuple[str, pl.Expr, str], ...] = ()
     """Rules over the parsed row: the field to blame, the expression that marks a bad row, and the problem."""
-    wide: Callable[[pl.DataFrame, Mapping[str, str], set[str]], WideSheet | None] | None = None
-    """Given the columns that no field claims, their headers as written, and the fields that were found."""
 
     @cached_property
     def by_name(self) -> dict[str, Field]:
@@ -106,12 +101,26 @@ class Kind:
 
 
 def certain(outcome: str) -> str:
-    """An outcome that a rewrite has worked out, spelled so that no system's name or --value can claim it."""
+    """An outcome that a rewrite has worked out, spelled so that no system's name or explained label can claim it."""
     return f"\x02{outcome}"
 
 
-def system_field(name: str, about: str, spellings: str) -> Field:
-    return Field(name, "system", about, spellings, dictionary="system")
+def holds_clips(cells: pl.Series) -> bool:
+    """Whether most cells are the names, paths or addresses of audio files."""
+    return 2 * cells.str.contains(rf"^[^<>\[{{]*{AUDIO_SUFFIX}(\?.*)?$").sum() > len(cells)
+
+
+def named_after(nouns: str) -> tuple[str, ...]:
+    """Patterns for a noun with any of the words that ids go by, as in IDListener or evaluator_name."""
+    return tuple(f"{_QUALIFIER}*{noun}s?{_QUALIFIER}*" for noun in nouns.split())
+
+
+def system_field(name: str, about: str, spellings: str, words: tuple[str, ...] = ()) -> Field:
+    return Field(name, "system", about, spellings, "system", looks_right=_holds_no_clips, words=words)
+
+
+def _holds_no_clips(cells: pl.Series) -> bool:
+    return not holds_clips(cells)
 
 
 def time_field(name: str, about: str) -> Field:
@@ -122,7 +131,12 @@ def time_field(name: str, about: str) -> Field:
     return Field(name, "time", about, f"{spellings} recorded_date date_time date time", looks_right=holds_dates)
 
 
-SYSTEM = system_field("system", "The system.", "system_name model model_name system_id model_id condition engine")
+SYSTEM = system_field(
+    "system",
+    "The system.",
+    "system_name model model_name system_id model_id condition engine",
+    named_after("(tts)?system sys (tts)?model condition cond engine method algorithm"),
+)
 RATER = Field(
     "rater",
     "id",
@@ -131,6 +145,7 @@ RATER = Field(
     "participant_id prolific_pid observer subject subject_id respondent respondent_id response_id reviewer "
     "evaluator voter user",
     dictionary="rater",
+    words=(*named_after(RATER_NOUNS), "prolificid|e?mail(address)?", "(session|assignment|submission)(id|uuid)"),
 )
 SENTENCE = Field(
     "sentence",
@@ -138,6 +153,7 @@ SENTENCE = Field(
     "The sentence's id within the test, or its text where it has no id.",
     "sentence_id prompt_id text_id utterance_id question_id item_id sentence prompt utterance item scene",
     dictionary="sentence",
+    words=(*named_after(SENTENCE_NOUNS), "text(no|nr|num|number|idx|index)"),
 )
 TEXT = Field(
     "text",

@@ -4,11 +4,20 @@ from dataclasses import replace
 
 import polars as pl
 
-from voicerank.warehouse.kinds import fields, measure_tables
+from voicerank.warehouse.kinds import fields
 from voicerank.warehouse.kinds.fields import Field, Form, Kind, time_field
+from voicerank.warehouse.refusals import Blank, Refusal, Remedy
 
 REMOVED = "removed"
 """The fingerprint of the row that takes the place of a clip's scores when its audio is gone."""
+CLIP = Field(
+    "clip",
+    "id",
+    "The path of the audio that was scored.",
+    "filepath_deg deg file_path path wav_path audio_path file file_name wav wav_name audio",
+)
+_FOLDER_AND_FILE = rf"(?:(?<system>[^/]+)/)?(?<sentence>[^/]+?){fields.AUDIO_SUFFIX}?$"
+_VOICEMOS_NAME = r"^(?:.*/)?(sys[0-9a-f]+)-(utt[0-9a-f]+)"
 _CLIP = "system_given, sentence_code"
 _REPLACED = f"""row_id in (
     select row_id from store.measures
@@ -22,6 +31,20 @@ _REPLACED = f"""row_id in (
 """A later import of a clip's measure replaces the earlier one with all its segments; within an import, the
 later row does. A new run of `voicerank measure` on a clip replaces all that its earlier runs found."""
 
+
+def _from_path(frame: pl.DataFrame) -> pl.DataFrame:
+    """The system and sentence of `<system>/<sentence>.wav`, where no column or option gives them."""
+    path = pl.col("clip").str.strip_chars().str.replace_all("\\", "/", literal=True).str.strip_prefix("./")
+    parts = path.str.replace(_VOICEMOS_NAME, "$1/$2").str.extract_groups(_FOLDER_AND_FILE).struct
+    named = frame.with_columns(parts.field(name) for name in ("system", "sentence") if name not in frame.columns)
+    if "system" not in frame.columns and frame["clip"].count() and not named["system"].count():
+        raise Refusal(
+            f'A path such as "{frame["clip"].drop_nulls()[0][:80]}" has no folder to name the system.',
+            Remedy("the table is of one system", {"set": {"system": Blank("NAME")}}),
+        )
+    return named
+
+
 MEASURES = Kind(
     "measures",
     "machine score",
@@ -32,7 +55,7 @@ MEASURES = Kind(
         # The tools' own headers are among its spellings so that their header row is known for one.
         Field("value", "number", "The score.", "score predicted_mos mos_pred utmos ovrl"),
         Field("segment_start", "number", "Seconds from the start of the recording; empty for the whole clip."),
-        measure_tables.CLIP,
+        CLIP,
         Field("fingerprint", "id", "The audio and settings that `voicerank measure` scored, to skip them next time."),
         *fields.LANGUAGE,
         fields.TEST,
@@ -40,25 +63,21 @@ MEASURES = Kind(
         replace(
             fields.RATER,
             name="listener",
-            about="Refused: see ratings.",
+            about="A score with a listener beside it is a rating.",
             dictionary=None,
             stored=False,
+            words=fields.named_after(fields.RATER_NOUNS),
             spellings=f"rater {fields.RATER.spellings}",
         ),
         fields.SIMULATED,
     ),
     forms=(
         Form(("system", "sentence", "measure", "value")),
-        Form(("clip", "measure", "value"), measure_tables.from_path),
+        Form(("clip", "measure", "value"), _from_path),
     ),
-    sources=measure_tables.SOURCES,
     exclusions={"the clip was removed": f"fingerprint = '{REMOVED}'", "replaced by a newer score": _REPLACED},
     checks=(
-        (
-            "listener",
-            pl.col("listener").is_not_null(),
-            "machine scores have no listener. If people gave these scores, add --kind ratings; if not, --map listener=",
-        ),
+        ("listener", pl.col("listener").is_not_null(), "machine scores have no listener"),
         ("segment_start", pl.col("segment_start") < 0, "expected seconds from the start of the recording, 0 or more"),
     ),
 )

@@ -3,15 +3,14 @@
 import polars as pl
 
 from voicerank.warehouse.kinds import fields, scales
-from voicerank.warehouse.kinds.fields import Field, Form, Kind, Source, time_field
-from voicerank.warehouse.kinds.wide_sheets import wide_sheet
+from voicerank.warehouse.kinds.fields import Field, Form, Kind, time_field
 
 _LOW, _HIGH = scales.ends(pl.col("scale"))
 
 
 def _in_standard_spelling(frame: pl.DataFrame) -> pl.DataFrame:
     written = pl.col("scale") if "scale" in frame.columns else pl.lit(None, pl.String)
-    frame = frame.with_columns(scale=scales.standard_scale(written), score=scales.without_wording(pl.col("score")))
+    frame = frame.with_columns(scale=scales.standard_scale(written))
     if "segment_start" in frame.columns:
         return frame.with_columns(segment_start=scales.as_seconds(pl.col("segment_start")))
     return frame
@@ -22,19 +21,19 @@ def _is_yes_or_no(cells: pl.Series) -> bool:
     return 2 * answers > len(cells) and not cells.str.contains(r"^([2-9]|\d\d+)$").any()
 
 
-def _from_webmushra(system: str, score: str, rater: str, constants: dict[str, str]) -> Source:
-    """Early versions write no session_uuid, so there the questionnaire has to name the listener."""
-    mapping = {"system": system, "score": score, "sentence": "trial_id", "test": "session_test_id", "rater": rater}
-    needed = {system, score, "trial_id", rater or system}
-    return Source("webMUSHRA's results", lambda headers: needed <= headers, mapping, constants=constants)
-
-
 RATINGS = Kind(
     "ratings",
     "rating",
     fields=(
         fields.SYSTEM,
-        Field("score", "number", "The score.", "rating mos opinion_score mos_score mushra mushra_score"),
+        Field(
+            "score",
+            "number",
+            "The score.",
+            "rating mos opinion_score mos_score mushra mushra_score scores ratings",
+            words=(fields.ANY_HEADER,),
+            evidence=scales.holds_acr_words,
+        ),
         Field(
             "scale",
             "label",
@@ -42,12 +41,24 @@ RATINGS = Kind(
             default=scales.DEFAULT_SCALE,
         ),
         Field(
-            "axis", "label", "What was rated, such as naturalness. Axes are never pooled.", "dimension criterion aspect"
+            "axis",
+            "label",
+            "What was rated, such as naturalness. Axes are never pooled.",
+            "dimension criterion aspect measure metric",
+            words=("attribute|question(type)?|(rating|score|test|eval|evaluation)?type|category|task",),
+            evidence=scales.holds_axes,
         ),
         fields.RATER,
         fields.SENTENCE,
         fields.TEXT,
-        Field("clip", "id", "The clip or recording.", "clip_id recording recording_id file filename audio audio_file"),
+        Field(
+            "clip",
+            "id",
+            "The clip or recording.",
+            "clip_id recording recording_id file filename audio audio_file",
+            words=(fields.ANY_HEADER,),
+            evidence=fields.holds_clips,
+        ),
         Field("speaker", "label", "Who speaks in the segment.", "speaker_id"),
         Field(
             "segment_start",
@@ -82,23 +93,10 @@ RATINGS = Kind(
         *fields.COUNTING,
     ),
     forms=(Form(("system", "score"), _in_standard_spelling),),
-    sources=tuple(
-        _from_webmushra(system, score, rater, constants)
-        for system, score, constants in (
-            ("rating_stimulus", "rating_score", {"scale": scales.MUSHRA_SCALE}),
-            ("stimuli", "stimuli_rating", {}),
-        )
-        for rater in ("session_uuid", "email", "name", "")
-    ),
     exclusions={"no answer": "score is null"},
     checks=(
         ("scale", ~(_LOW < _HIGH).fill_null(False), "expected the lowest and highest score, such as 1-5 or 0-100"),
-        (
-            "score",
-            ~pl.col("score").is_between(_LOW, _HIGH),
-            "it is outside the scale. The scale is 1-5 unless the file or an option such as --scale 0-100 sets another",
-        ),
+        ("score", ~pl.col("score").is_between(_LOW, _HIGH), scales.OUTSIDE),
         ("segment_start", pl.col("segment_start") < 0, "expected seconds from the start of the recording, 0 or more"),
     ),
-    wide=wide_sheet,
 )

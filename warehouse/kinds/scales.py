@@ -1,9 +1,24 @@
-"""How scales, scores and times within a recording are written."""
+"""How scales, scores, axes and times within a recording are written."""
+
+import re
 
 import polars as pl
 
+from voicerank.analytics.votes import AXES
+from voicerank.warehouse.labels import snake_case
+
 DEFAULT_SCALE = "1-5"
 MUSHRA_SCALE = "0-100"
+OUTSIDE = "it is outside the scale, which is 1-5 unless the file, its tool or an option gives another"
+ACR_WORDS = {"bad": "1", "poor": "2", "fair": "3", "good": "4", "excellent": "5"}
+"""The absolute category rating scale of ITU-T P.800."""
+_ACR = rf"(?i)^\s*({'|'.join(ACR_WORDS)})\s*(?:$|[-–—:(,.]\D*$)"
+_AXIS = re.compile(
+    rf"(?:^|_)({'|'.join(AXES)}|(?:speaker_|spk_)?sim(?:ilar|ilarity)?|nat(?:ural|uralness)?|intelligible|quality|prosody"
+    r"|clarity|pleasant(?:ness)?|(?:listening_)?effort|fluency|pronunciation|intonation|rhythm|emotion|expressive"
+    r"|expressivity|timbre|likeability|likability|human(?:_?likeness|ness)|relevance|fidelity|musicality|coherence"
+    r"|[nsqdepi]_?mos|sig|bak|ovrl?|signal|background|overall|noisiness|colou?ration|discontinuity|loudness|reverb)(?:$|_)"
+)
 _NUMBER = r"[-+]?\d+(?:\.\d+)?"
 _SCALE = rf"^({_NUMBER})\s*(?:-|–|—|to|\.\.+|:)\s*({_NUMBER})$"
 
@@ -28,8 +43,31 @@ def standard_scale(written: pl.Expr) -> pl.Expr:
 
 
 def without_wording(score: pl.Expr) -> pl.Expr:
-    """The number of a form's answer such as "4 - Good" or "4 (Good)"."""
-    return pl.coalesce(score.str.extract(rf"^\s*({_NUMBER})\s*[-–:=(]\s*\p{{L}}[^\d]*$"), score)
+    """The number of a form's answer such as "4 - Good", "4 (Good)" or "Good (4)"."""
+    before = score.str.extract(rf"^\s*({_NUMBER})\s*[-–:=(.]\s*\p{{L}}[^\d]*$")
+    after = score.str.extract(rf"^\s*\p{{L}}[^\d]*(?:\(|:\s*|\s[-–=]\s+)({_NUMBER})\)?\s*$")
+    return pl.coalesce(before, after, score)
+
+
+def acr_scores(cells: pl.Series) -> pl.Series:
+    """The score of each of the five words, which a description may follow; null for anything else."""
+    return cells.str.extract(_ACR).str.to_lowercase().replace_strict(ACR_WORDS, default=None, return_dtype=pl.String)
+
+
+def holds_acr_words(cells: pl.Series) -> bool:
+    scores = acr_scores(cells)
+    return 2 * scores.count() > len(cells) and scores.drop_nulls().n_unique() > 2
+
+
+def axis_in(header: str) -> str | None:
+    """The usual name of an axis that a header or a question holds."""
+    found = _AXIS.search(snake_case(header))
+    return found[1] if found else None
+
+
+def holds_axes(cells: pl.Series) -> bool:
+    names = cells.unique()
+    return 1 < len(names) < 20 and sum(map(bool, map(axis_in, names))) >= max(2, len(names) / 2)
 
 
 def as_seconds(start: pl.Expr) -> pl.Expr:

@@ -2,12 +2,14 @@
 
 import polars as pl
 
-from voicerank.analytics.votes import AXES
+from voicerank.analytics.votes import AXES, OUTCOMES
+from voicerank.warehouse import labels
 from voicerank.warehouse.kinds import fields
-from voicerank.warehouse.kinds.fields import Field, Form, Kind, Source, certain, system_field, time_field
+from voicerank.warehouse.kinds.fields import Field, Form, Kind, certain, system_field, time_field
 
 SELF_MATCH = "a system against itself"
 _SIDE_NAMES = "system model voice_model tts condition option candidate player stimulus sample"
+_SIDE_WORDS = {"a": "left model_a system_a", "b": "right model_b system_b"}
 _AXIS_ABOUT = {
     "intelligibility": "is easier to understand",
     "expressiveness": "has the more fitting tone and emotion",
@@ -45,10 +47,35 @@ COUNT = Field(
 )
 
 
-def _order_as_listed(frame: pl.DataFrame) -> pl.DataFrame:
-    if "first_played" in frame.columns or "count" in frame.columns:
+def _with_order_of_play(frame: pl.DataFrame) -> pl.DataFrame:
+    """Side A played first, unless a column gives the side or the system that did."""
+    if "first_played" not in frame.columns:
+        return frame if "count" in frame.columns else frame.with_columns(first_played=pl.lit("a"))
+    sides = [word for side, words in _SIDE_WORDS.items() for word in (side, *words.split())]
+    said = labels.keys(frame["first_played"].drop_nulls().unique()).str.replace_all(r"[\s-]", "_")
+    if said.is_in([*sides, *labels.NOT_STATED]).all():
         return frame
-    return frame.with_columns(first_played=pl.lit("a"))
+    first, a, b = (labels.keys(frame[name]) for name in ("first_played", "system_a", "system_b"))
+    side = pl.when(first == a).then(pl.lit("a")).when(first == b).then(pl.lit("b")).otherwise("first_played")
+    return frame.with_columns(first_played=side)
+
+
+def _from_grades(rows: pl.DataFrame) -> pl.DataFrame:
+    """Stored, a positive grade favours A, and its sign gives the outcome."""
+    grade = pl.when(pl.col("positive") == "b").then(0 - pl.col("grade")).otherwise("grade")
+    outcome = grade.sign().replace_strict({1.0: "a", -1.0: "b", 0.0: "tie"}, return_dtype=pl.Enum(OUTCOMES))
+    return rows.with_columns(grade=grade, outcome=outcome)
+
+
+def _holds_grades(cells: pl.Series) -> bool:
+    return bool(cells.str.contains(r"^[-+−]?[0-3]([.,]\d+)?$").all())
+
+
+def _clip_of(letter: str, number: int, words: str) -> Field:
+    mark, about = f"({letter}|{number}|{words})", f"The path of system {letter.upper()}'s clip."
+    spellings = f"audio_{letter}_path audio_path_{letter} clip_{letter} file_{letter}"
+    patterns = (f".*{mark}(url|path|file|filename|name)?", f"(input|data)?({words}).*")
+    return Field(f"audio_{letter}", "id", about, spellings, words=patterns, evidence=fields.holds_clips)
 
 
 def _from_chosen(frame: pl.DataFrame) -> pl.DataFrame:
@@ -59,31 +86,13 @@ def _from_chosen(frame: pl.DataFrame) -> pl.DataFrame:
 def _from_wins_and_losses(frame: pl.DataFrame) -> pl.DataFrame:
     meanings = {"wins": "a", "losses": "b", "ties": "tie", "both_good": "both_good", "both_bad": "both_bad"}
     tallies = [name for name in meanings if name in frame.columns]
+    # People leave a column of ties blank where there were none. A blank among the wins is a number that was lost.
+    frame = frame.with_columns(pl.col(tallies[2:]).fill_null("").str.strip_chars().replace("", "0"))
     rows = (
-        frame.with_columns(count=pl.col(name).fill_null("0"), outcome=pl.lit(certain(meanings[name])))
+        frame.with_columns(pl.lit(name).alias(fields.HEADER), count=name, outcome=pl.lit(certain(meanings[name])))
         for name in tallies
     )
     return pl.concat(rows).drop(tallies).sort(fields.LINE, maintain_order=True)
-
-
-def _from_speech_arena_bench(frame: pl.DataFrame) -> pl.DataFrame:
-    said = pl.col("preference_model")
-    both = [pl.concat_str(f"model_{x}", pl.lit(", "), f"model_{y}") for x, y in ("ab", "ba")]
-    outcome = (
-        pl.when((said == both[0]) | (said == both[1]))
-        .then(pl.lit("both_good"))
-        .when(said == "Tie / No Preference")
-        .then(pl.lit("both_bad"))
-        .otherwise(said)
-    )
-    frame = frame.with_columns(preference_model=outcome)
-    for axis in AXES:
-        sides = [f"fine_grained_eval_detailed_ratings_{side}_{axis}" for side in "ab"]
-        if set(sides) <= set(frame.columns):
-            meanings = {"5 5": "both_good", "5 1": "a", "1 5": "b", "1 1": "both_bad"}
-            known = {marks: certain(meaning) for marks, meaning in meanings.items()}
-            frame = frame.with_columns(pl.concat_str(sides, separator=" ").replace(known).alias(axis)).drop(sides)
-    return frame
 
 
 _SIDES = (_side("a", 1, "left first", "x"), _side("b", 2, "right second", "y"))
@@ -95,6 +104,9 @@ _OUTCOME = Field(
     "answer response chosen better selected selection is_a_selected judgment judgement decision label "
     "which_is_better which_was_better which_sounds_better which_sounded_better which_do_you_prefer "
     "which_did_you_prefer preferred_voice",
+)
+_POSITIVE = Field(
+    "positive", "choice", "The side that a positive grade favours: a or b.", stored=False, choices=_SIDE_WORDS
 )
 _TALLIES = (
     Field("wins", "number", "Votes for A.", "wins_a a_wins votes_a a_votes wins_1 left_wins win"),
@@ -110,6 +122,13 @@ VOTES = Kind(
     fields=(
         *_SIDES,
         _OUTCOME,
+        Field(
+            "grade",
+            "number",
+            "A graded comparison (CMOS) from -3 to 3. Stored, a positive grade favours A.",
+            "cmos ccr cmos_score comparison_score",
+            looks_right=_holds_grades,
+        ),
         fields.RATER,
         fields.SENTENCE,
         fields.TEXT,
@@ -121,12 +140,12 @@ VOTES = Kind(
             "first_played",
             "choice",
             "The side that was played first: a or b. Empty where the source does not say.",
-            "played_first",
-            choices={"a": "left model_a system_a", "b": "right model_b system_b"},
+            "played_first presented_first first_presented heard_first first_heard",
+            choices=_SIDE_WORDS,
         ),
         *(Field(axis, "outcome", f"Which side {_AXIS_ABOUT[axis]}; like outcome.") for axis in AXES),
-        Field("audio_a", "id", "The path of system A's clip.", "audio_a_path audio_path_a clip_a file_a"),
-        Field("audio_b", "id", "The path of system B's clip.", "audio_b_path audio_path_b clip_b file_b"),
+        _clip_of("a", 1, "left|first"),
+        _clip_of("b", 2, "right|second"),
         Field("seconds_taken", "number", "Seconds from seeing the pair to answering.", "work_time_in_seconds"),
         Field("audio_seconds", "number", "The length of both clips together, in seconds."),
         fields.VOTE_ID,
@@ -135,7 +154,8 @@ VOTES = Kind(
         *fields.COUNTING,
     ),
     forms=(
-        Form(("system_a", "system_b", "outcome"), _order_as_listed),
+        Form(("system_a", "system_b", "outcome"), _with_order_of_play),
+        Form(("system_a", "system_b", "grade"), _with_order_of_play, (_POSITIVE,), _from_grades),
         Form(
             ("chosen", "rejected"),
             _from_chosen,
@@ -159,23 +179,6 @@ VOTES = Kind(
             helpers=(fields.SYSTEM, system_field("opponent", "The system that it met.", "versus against"), *_TALLIES),
         ),
     ),
-    sources=(
-        Source(
-            "SpeechArenaBench",
-            lambda headers: {"model_a", "model_b", "preference_model"} <= headers,
-            {
-                "outcome": "preference_model",
-                "sentence": "academic_prompt_id",
-                "text": "sentence",
-                "voice_gender": "gender",
-            },
-            _from_speech_arena_bench,
-        ),
-        Source(
-            "Arabic TTS Arena",
-            lambda headers: {"session_id", "text", "model_a", "model_b", "winner", "timestamp"} <= headers,
-            {"vote_id": "session_id"},
-        ),
-    ),
     exclusions={"no answer": "outcome is null", SELF_MATCH: "system_a_code = system_b_code"},
+    checks=(("grade", ~pl.col("grade").is_between(-3, 3), "expected a grade from -3 to 3"),),
 )

@@ -5,6 +5,7 @@ Arrow's reader parses: unlike polars' it takes a quotation mark inside a cell, a
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -18,9 +19,10 @@ from pyarrow import csv as arrow_csv
 from voicerank.errors import VoicerankError
 from voicerank.warehouse.importing.headers import ROWS_SEARCHED, find_header
 from voicerank.warehouse.importing.options import MOST_CELL_BYTES, Options
+from voicerank.warehouse.importing.readers.text import open_text
 from voicerank.warehouse.importing.table import OVERFLOW, SAMPLE_ROWS, Batch, Table, column_names
-from voicerank.warehouse.importing.text import open_text
 from voicerank.warehouse.kinds.fields import LINE
+from voicerank.warehouse.labels import FORMULA
 
 _SEPARATORS = ",;\t|"
 _HEAD_CHARACTERS = 200_000
@@ -29,34 +31,51 @@ _BATCH_BYTES = 48_000_000
 csv.field_size_limit(4 * _BLOCK_BYTES)
 
 
-def read_delimited(path: Path, options: Options, digest: str) -> Table:
+def read_delimited(path: Path, options: Options) -> Table:
     with open_text(path, options) as text:
         head = text.read(_HEAD_CHARACTERS)
+        if 4 * head.count("\0") > len(head):
+            raise UnicodeError
     # Line by line, so that a stray quotation mark in a title cannot swallow the header.
     lines = list(islice(io.StringIO(head), ROWS_SEARCHED))
     grids: dict[str, list[list[str]]] = {
-        mark: [next(_parse([line], mark), []) for line in lines] for mark in _SEPARATORS
+        mark: [next(_parse([line], mark), []) for line in lines] for mark in (*_SEPARATORS, " ")
     }
     separator = max(_SEPARATORS, key=lambda mark: find_header(grids[mark], options)[0])
-    title_lines = find_header(grids[separator], options)[1]
+    widths = {mark: {len(row) for row in grids[mark] if row} for mark in (separator, " ")}
+    # Lists of scores from scripts are often split by spaces; a list of sentences is not so even.
+    if widths[separator] == {1} and len(widths[" "]) == 1 and re.search(r" \d[\d.]*\s", head):
+        separator = " "
+    title_lines = 0 if options.no_header else find_header(grids[separator], options)[1]
     from_header = _parse(islice(io.StringIO(head), title_lines, None), separator)
-    headers = next(from_header, None)
+    headers = [""] * max(widths[separator], default=0) if options.no_header else next(from_header, None)
     if not headers:
         raise VoicerankError(f"{path.name} is empty.")
+    headers = _unguarded(pl.Series(headers)).to_list()
     file = _File(path, options, separator, column_names(headers, path.name), title_lines + from_header.line_num)
-    return Table(path.name, file.batches, "line", digest, headers=dict(zip(file.columns, headers, strict=True)))
+    return Table(path.name, file.batches, headers=dict(zip(file.columns, headers, strict=True)))
 
 
 def _parse(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def _breaks(frame: pl.DataFrame, blocks: list[pa.RecordBatch]) -> pl.Series:
-    """Most files have none, which a look at the blocks' bytes shows ten times sooner than one at each cell."""
-    cells = (column.buffers()[2] for block in blocks for column in block.columns)
-    if OVERFLOW not in frame.columns and not any(b"\n" in text.to_pybytes() for text in cells):
-        return pl.Series(dtype=pl.UInt32)
-    return frame.select(pl.sum_horizontal(pl.exclude(LINE).str.count_matches("\n", literal=True))).to_series()
+def _unguarded(cells: pl.Series) -> pl.Series:
+    """Without the apostrophe that keeps a spreadsheet from running a cell as a formula."""
+    return cells.str.replace(f"^'({FORMULA})", "$1") if cells.str.starts_with("'").any() else cells
+
+
+def _finished(frame: pl.DataFrame, blocks: list[pa.RecordBatch]) -> tuple[pl.DataFrame, pl.Series]:
+    """The cells unguarded, and the line breaks within each record.
+
+    Most files have neither, which a look at the blocks' bytes shows ten times sooner than one at each cell.
+    """
+    texts = [column.buffers()[2].to_pybytes() for block in blocks for column in block.columns]
+    if OVERFLOW in frame.columns or any(b"'" in text for text in texts):
+        frame = frame.with_columns(map(_unguarded, frame.drop(LINE)))
+    if OVERFLOW not in frame.columns and not any(b"\n" in text for text in texts):
+        return frame, pl.Series(dtype=pl.UInt32)
+    return frame, frame.select(pl.sum_horizontal(pl.exclude(LINE).str.count_matches("\n", literal=True))).to_series()
 
 
 @dataclass(frozen=True)
@@ -94,10 +113,10 @@ class _File:
             bytes_read += block.nbytes - 3 * block.num_rows * block.num_columns
             if sum(map(len, blocks)) >= rows or len(blocks) * _BLOCK_BYTES >= _BATCH_BYTES:
                 frame = self._merge(blocks, uneven, read, last=False)
-                yield frame, _breaks(frame, blocks), min(1, bytes_read / size)
+                yield *_finished(frame, blocks), min(1, bytes_read / size)
                 read, blocks = read + frame.height, []
         frame = self._merge(blocks, uneven, read, last=True)
-        yield frame, _breaks(frame, blocks), 1.0
+        yield *_finished(frame, blocks), 1.0
 
     def _blocks(self, set_aside: Callable[[Any], str]) -> Iterator[pa.RecordBatch]:
         reading = arrow_csv.ReadOptions(

@@ -1,0 +1,1 @@
+"""Reading a file without storing it: previews, and the options that a refusal suggests."""

@@ -1,0 +1,1 @@
+"""Rows that would count twice: those of an earlier import, and repeated clicks."""
