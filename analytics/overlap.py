@@ -83,6 +83,15 @@ class Overlap:
             return Relation.SEPARATE
         return self._if_one_holds_the_other() if self.equal == self._smaller else self._if_each_has_its_own()
 
+    @cached_property
+    def repeated(self) -> slice:
+        """The new rows that can be repeats. Where one file continues the other, the rest are equal only by chance."""
+        if self.equal < self._smaller and (length := self._shared_ends(self.old, self.new)):
+            return slice(length)
+        if self.equal < self._smaller and (length := self._shared_ends(self.new, self.old)):
+            return slice(-length, None)
+        return slice(None)
+
     def _if_one_holds_the_other(self) -> Relation:
         old, new, is_long = self.old, self.new, self._smaller >= FEWEST_ROWS
         tail = _run(old.rows[::-1], new.rows[::-1])
@@ -99,7 +108,7 @@ class Overlap:
     def _if_each_has_its_own(self) -> Relation:
         if self._is_nearly_equal_in_place:
             return Relation.UNCLEAR
-        if self._continues(self.old, self.new) or self._continues(self.new, self.old):
+        if self.repeated != slice(None):
             return Relation.SAME
         is_most = 2 * self.equal >= self._smaller
         if (self.has_times or (self.has_raters and self._is_beyond_chance)) and not self._has_conflicts:
@@ -141,15 +150,17 @@ class Overlap:
         old, new = (side.rows * _MIXER + _occurrence(side.rows) for side in (self.old, self.new))
         return bool(np.isin(self.old.occasion[~np.isin(old, new)], self.new.occasion[~np.isin(new, old)]).any())
 
-    def _continues(self, first: Answers, second: Answers) -> bool:
-        """Whether the second starts with the first one's last rows, as exports of the latest weeks do."""
+    def _shared_ends(self, first: Answers, second: Answers) -> int:
+        """How many of the first one's last rows the second starts with, as exports of the latest weeks do."""
         fewest = 3 if self._is_marked and self._are_trials_unique else FEWEST_ROWS
+        if len(second) < fewest:
+            return 0
         starts = np.arange(max(0, len(first) - len(second)), len(first) - fewest + 1)
-        for step in range(fewest if len(second) >= fewest else 0):
+        for step in range(fewest):
             starts = starts[first.rows[starts + step] == second.rows[step]]
-        overlaps = (len(first) - start for start in starts[:10] if len(second) >= fewest)
-        is_found = any(_run(first.rows[-length:], second.rows) == length for length in overlaps)
-        return is_found and (fewest < FEWEST_ROWS or not (first.is_sorted or second.is_sorted))
+        lengths = (len(first) - int(start) for start in starts[:10])
+        length = next((length for length in lengths if _run(first.rows[-length:], second.rows) == length), 0)
+        return 0 if length and fewest == FEWEST_ROWS and (first.is_sorted or second.is_sorted) else length
 
     @property
     def _is_nearly_equal_in_place(self) -> bool:

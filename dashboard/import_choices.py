@@ -1,6 +1,7 @@
 """The controls with which people correct how a file is read: one for each option of an import."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -146,7 +147,7 @@ def reading_options(study: Study, choices: Choices) -> None:
         live = dict(imports.filter(imports["undone_at"].is_null()).select("id", "source").iter_rows())
         if live:
             live = dict.fromkeys(choices.get("replace") or (), "undone") | live
-            named = {"options": list(live), "format_func": lambda number: f"{number}: {live[number]}"}
+            named: dict[str, Any] = {"options": list(live), "format_func": lambda number: f"{number}: {live[number]}"}
             choices.control(st.multiselect, "replace", label=TITLES["replace"], shown=[], placeholder="None", **named)
         choices.checkbox("merge", TITLES["merge"])
         choices.checkbox("keep_duplicates", TITLES["keep_duplicates"])

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 import polars as pl
 
@@ -44,6 +45,11 @@ def find(label: str, known: Iterable[str]) -> str | None:
     if label in choices:
         return label
     return next(iter(choices.filter(keys(choices) == key(label))), None)
+
+
+def shared_start(sequences: Sequence[Sequence[str]]) -> int:
+    """How many characters or parts all of them start with."""
+    return sum(1 for _ in takewhile(lambda parts: len(set(parts)) == 1, zip(*sequences, strict=False)))
 
 
 def snake_case(header: str) -> str:

@@ -81,9 +81,10 @@ class ImportQuestions(StudyBase):
         said += [f"{totals['rejected']:,} rejected"] if totals["rejected"] else []
         kinds = {layout.kind.noun for layout in layouts}
         replaced = f"Took back import {listed(map(str, settings.replace))} and read " if settings.replace else "Read "
+        read = counted(totals["read"], kinds.pop() if len(kinds) == 1 else "row")
         return ImportSummary(
             table=table,
-            headline=f"{replaced}{counted(totals['read'], kinds.pop() if len(kinds) == 1 else 'row')}: {', '.join(said)}.",
+            headline=f"{replaced}{read}: {', '.join(said)}.",
             notes=_notes(censuses, passed_over, totals),
             **totals,
         )

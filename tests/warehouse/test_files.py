@@ -73,7 +73,7 @@ def test_a_markdown_fence_is_no_system(study, file):
 def test_another_encoding_needs_naming(study, file):
     path = file(CLEAN.replace(",", "\t").encode("utf-16"))
     assert previewed(study, path, encoding="utf-16") == VOTES
-    with pytest.raises(VoicerankError, match="--encoding"):
+    with pytest.raises(VoicerankError, match="encoding='utf-16'"):
         study.load(path)
 
 
@@ -82,7 +82,7 @@ def test_another_encoding_needs_naming(study, file):
     [
         ("", "is empty"),
         (f"{HEADER}\n", "no rows"),
-        ("one,two,three\nX,Y,X\n", "--map system_a=COLUMN"),
+        ("one,two,three\nX,Y,X\n", "map={'system_a': 'COLUMN'"),
         ("rater,one,other,pick\nr1,A,B,a\nr1,A,C,b\n", "no column for"),
         (f"{HEADER},outcome\nA1,B1,a,b\n", 'two columns called "outcome"'),
         (f"Title\n\n{CLEAN}\n,Birch,a\n", 'line 7, column "system_a".*blank'),
@@ -90,11 +90,11 @@ def test_another_encoding_needs_naming(study, file):
         (f"{CLEAN}X,Y,a,more\n", "line 4.*more cells than the header"),
         (f'{HEADER},text\nX,Y,a,"open\nX,Y,b,swallowed\n', "line 2.*quotation mark"),
         (f"{HEADER}\nX,Y,Z\nZ,X,a\n", 'line 2, column "outcome", value "Z"'),
-        (f"{HEADER},date\nX,Y,a,03/04/2026\n", "--date-order"),
+        (f"{HEADER},date\nX,Y,a,03/04/2026\n", "date_order='day-first'"),
         (f"{HEADER},date\nX,Y,a,2026-01-01\nX,Y,a,soon\n", 'line 3, column "date", value "soon"'),
         (f"{HEADER},count\nX,Y,a,1.5\n", "whole number"),
         (f"{HEADER},count\nX,Y,a,1e12\n", "limit of 100,000,000"),
-        pytest.param(CLEAN.encode() + b"X,Y,a\n" * 50_000 + b"\xe9,Y,a\n", "--encoding", id="late byte"),
+        pytest.param(CLEAN.encode() + b"X,Y,a\n" * 50_000 + b"\xe9,Y,a\n", "encoding='cp1252'", id="late byte"),
         pytest.param(f"{HEADER},text\nX,Y,a,{'x' * 1_100_000}\n", "limit of 1,000,000 bytes", id="long cell"),
         pytest.param(f"{HEADER},text\nX,Y,a,{'x' * 20_000_000}\n", "limit of 1,000,000 bytes", id="huge cell"),
         pytest.param(HEADER + ",x" * 1_000 + "\nX,Y,a\n", "limit is 1,000", id="columns"),
@@ -274,7 +274,7 @@ def test_the_newer_tts_arena_shape_without_its_addresses(study, file):
     lines = [record | private | more for more in ({"flagged": False}, {"flagged": True}, {"rejected_model_id": None})]
     summary = study.load(file("\n".join(map(json.dumps, lines)), "votes.jsonl"), skip_invalid=True)
     assert (summary.added, summary.excluded, summary.rejected) == (1, 1, 1)
-    assert "ip_address and request_user_agent" in summary.notes[0]
+    assert "ip_address and request_user_agent" in " ".join(summary.notes)
     kept = repr([stored(study, f"from {view}") for view in ("votes", "excluded_votes", "rejects")])
     assert "flagged by its source" in kept and "192.0.2" not in kept and "Mozilla" not in kept
 
@@ -314,7 +314,7 @@ def test_every_sheet_of_votes_in_a_workbook_is_imported(study, tmp_path):
                 sheet.write_row(place, 1, row)
     with pytest.raises(VoicerankError, match=r"\[Tamil\], row 3"):
         study.load(tmp_path / "book.xlsx")
-    assert "Totals" in study.load(tmp_path / "book.xlsx", skip_invalid=True).notes[0]
+    assert "Totals" in " ".join(study.load(tmp_path / "book.xlsx", skip_invalid=True).notes)
     expected = [("Hindi", "7", datetime(2026, 3, 4)), ("Tamil", "7", None)]
     assert stored(study, "select sheet, rater, voted_at from votes order by 1") == expected
 

@@ -55,17 +55,25 @@ def test_a_tools_table_is_read_and_never_taken_for_ratings(study, load, text, op
     assert stored(study, SCORES) == expected
 
 
-def test_listeners_scores_stay_ratings_beside_a_programs(study, load):
-    load("system,sentence,rater,mos,utmos\nA,s1,r1,4,3.5\n")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "system,sentence,rater,mos,utmos\nA,s1,r1,4,3.5\n",
+        "system,sentence,evaluator_id,measure,score\nA,s1,r1,naturalness,4\n",
+        "system,sentence,IDListener,metric,value\nA,s1,r1,naturalness,4\n",
+        "filename,listener_name,sig,bak,ovrl\nA/s1.wav,r1,4,3,4\nB/s1.wav,r1,2,3,2\n",
+    ],
+)
+def test_a_score_with_a_rater_beside_it_is_a_listeners(study, load, text):
+    load(text)
     assert (study.has("ratings"), study.has("measures")) == (True, False)
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("deg,mos_pred,model\ns1.wav,4.5,NISQAv2\n", "--set system=NAME"),
+        ("deg,mos_pred,model\ns1.wav,4.5,NISQAv2\n", "set={'system': 'NAME'}"),
         ("sentence,utmos,nisqa\ns1,3.5,4\n", "no column for system, which a table of measures"),
-        ("system,sentence,rater,measure,score\nA,s1,r1,naturalness,4\n", "--kind ratings"),
         ("system,sentence,utmos\nA,s1,3\nA,s2,failed\n", "line 3.*expected a number"),
     ],
 )

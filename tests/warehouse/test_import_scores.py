@@ -16,7 +16,7 @@ def load(study, tmp_path):
 
 
 def test_a_score_outside_the_scale_is_refused_by_line(study, load):
-    with pytest.raises(VoicerankError, match=r'line 3, column "score", value "55".*--scale'):
+    with pytest.raises(VoicerankError, match=r'line 3, column "score", value "55"[\s\S]*scale=.0-100'):
         load("system,score | A,5 | A,55")
     assert not study.has("ratings")
     assert load("system,score | A,5 | A,55", skip_invalid=True).rejected == 1
@@ -38,7 +38,7 @@ def test_a_scale_needs_two_ends(load, scale):
 
 
 def test_a_scale_does_not_apply_to_votes(load):
-    with pytest.raises(VoicerankError, match="--scale applies to ratings"):
+    with pytest.raises(VoicerankError, match="applies to ratings"):
         load("system_a,system_b,outcome | A,B,a", scale="1-5")
 
 
@@ -78,7 +78,7 @@ def test_a_slip_in_a_wide_sheet_is_refused_by_line(load):
 @pytest.mark.parametrize(("unit", "kind"), [("rater", "raters"), ("sentence", "sentences")])
 def test_a_sheet_that_may_be_attributes_is_not_guessed(study, load, unit, kind):
     sheet = f"{unit},alto,brio | x,4,2 | y,5,3"
-    with pytest.raises(VoicerankError, match=f"--kind ratings.*--kind {kind}"):
+    with pytest.raises(VoicerankError, match=f"(?s)kind='ratings'.*kind='{kind}'"):
         load(sheet)
     assert load(sheet, kind="ratings").added == 4
     assert load(sheet, kind=kind).table["kind"].item() == kind
@@ -98,7 +98,7 @@ def test_headers_that_settle_it(load, sheet, kind):
 
 
 def test_votes_under_unknown_headers_are_no_wide_sheet(load):
-    with pytest.raises(VoicerankError, match="--map"):
+    with pytest.raises(VoicerankError, match="'system_a': 'foo', 'system_b': 'bar', 'outcome': 'pick'"):
         load("rater,sentence,foo,bar,pick,sure | x,s,A,B,1,4 | x,t,B,A,2,5")
 
 

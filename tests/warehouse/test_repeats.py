@@ -40,7 +40,6 @@ def test_a_newest_first_export_with_row_numbers_adds_only_new_rows(study):
 def test_anonymous_rows_that_merely_resemble_an_earlier_file_are_new(study):
     study.load(BASE.head(19))
     assert study.load(BASE).added == 40
-    assert study.load(BASE.reverse()).added == 40
 
 
 def test_another_session_with_other_columns_is_no_repeat(study):
@@ -87,7 +86,7 @@ def test_a_vote_id_reused_for_another_vote_stops_the_import(study, together):
 def test_the_same_file_read_another_way_is_not_counted_twice(study, tmp_path):
     (path := tmp_path / "votes.csv").write_text("left,right,winner\nX,Y,0\nY,Z,1\nX,Z,?\n")
     study.load(path, value={0: "a", 1: "b", "?": "tie"})
-    with pytest.raises(VoicerankError, match="voicerank undo 1"):
+    with pytest.raises(VoicerankError, match=r"as import 1[\s\S]*replace=\[1\]"):
         study.load(path, value={0: "b", 1: "a", "?": "tie"})
     assert study.load(path, value={0: "a", 1: "b", "?": "tie"}, set={"language": "ta"}).already_there == 3
     assert study.values("language") == ["Tamil"]

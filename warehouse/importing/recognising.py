@@ -118,7 +118,7 @@ def _attempts(draft: Draft, options: Options, mapped: Mapping[str, str]) -> list
 
 def _found(draft: Draft, attempts: list[Attempt], options: Options) -> dict[str, str]:
     """What a shape goes by: the fields of plain votes and ratings. One that the user set has no column."""
-    found = {}
+    found: dict[str, str] = {}
     for attempt in attempts:
         if attempt.kind.name in ("votes", "ratings") and attempt.form is attempt.kind.forms[0]:
             found |= attempt.found

@@ -3,8 +3,23 @@
 import polars as pl
 
 _SIGNS = {
-    "US$": "USD", "CA$": "CAD", "C$": "CAD", "AU$": "AUD", "A$": "AUD", "S$": "SGD", "HK$": "HKD", "NZ$": "NZD",
-    "R$": "BRL", "$": "USD", "€": "EUR", "£": "GBP", "₹": "INR", "₩": "KRW", "₽": "RUB", "₺": "TRY", "元": "CNY",
+    "US$": "USD",
+    "CA$": "CAD",
+    "C$": "CAD",
+    "AU$": "AUD",
+    "A$": "AUD",
+    "S$": "SGD",
+    "HK$": "HKD",
+    "NZ$": "NZD",
+    "R$": "BRL",
+    "$": "USD",
+    "€": "EUR",
+    "£": "GBP",
+    "₹": "INR",
+    "₩": "KRW",
+    "₽": "RUB",
+    "₺": "TRY",
+    "元": "CNY",
 }
 _WORDS = {"DOLLARS": "USD", "DOLLAR": "USD", "EUROS": "EUR", "EURO": "EUR", "RUPEES": "INR", "RS": "INR"}
 _WORDS |= {"POUNDS": "GBP", "YEN": "JPY", "YUAN": "CNY", "RMB": "CNY", "CENTS": "CENTS"}

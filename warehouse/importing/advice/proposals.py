@@ -125,11 +125,13 @@ class _Cells:
             is_named = bool(_SCORE_WORDS.search(column) or axis_in(column))
             return is_named, bool(numbers.is_in([1.0, 2.0, 3.0, 4.0, 5.0]).all()), (numbers % 1 == 0).all()
 
-        columns = [c for c in signs.may_hold_answers(self.draft, self.found.values()) if c in self.free]
+        # In German and French, a note is a score.
+        columns = [c for c in (*signs.may_hold_answers(self.draft, self.found.values()), "note") if c in self.free]
         scores = [column for column in columns if signs.holds_scores(self.rows[column])]
         # In a sheet with a column for each system, none of them is the score.
         is_wide = len(scores) > 1 and not any(_SCORE_WORDS.search(c) or c.startswith("column_") for c in scores)
-        return [] if is_wide and len(scores) > 2 else sorted(scores[::-1], key=likelihood, reverse=True)
+        is_wide &= len(scores) > 2 or ("system" in self.found and len(set(map(likelihood, scores))) == 1)
+        return [] if is_wide else sorted(scores, key=likelihood)[::-1]
 
     def _systems(self, score: str) -> Iterator[tuple[float, str, dict[str, Any], str]]:
         """Columns and parts of names, each with how well it accounts for the scores."""
@@ -167,7 +169,7 @@ class _Cells:
         for one, other in combinations(texts, 2):
             a, b = self.rows[one], self.rows[other]
             names = [set(cells.drop_nulls()) for cells in (a, b)]
-            if 10 * (a == b).sum() > len(a):
+            if 10 * (a == b).sum() > len(a) or (signs.holds_outcomes(a) and not names[0] <= {"A", "B"}):
                 continue
             said = f'"{self.draft.header(one)}" and "{self.draft.header(other)}"'
             if (holds_clips(a.drop_nulls()) and holds_clips(b.drop_nulls())) or _are_compound(a, b):
@@ -193,7 +195,7 @@ class _Cells:
         columns = [c for c in self.rows.columns if c in open_columns and self.rows[c].count()]
         columns = [c for c in columns if likelihood(c)[0] or self.rows[c].drop_nulls().n_unique() <= 7]
         columns = [c for c in columns if any(likelihood(c)) or signs.holds_scores(self.rows[c]) or c in self.free]
-        return sorted(columns[::-1], key=likelihood, reverse=True)
+        return sorted(columns, key=likelihood)[::-1]
 
     def _clusters(self, used: Sequence[str], system: str, has_sentence: bool = False) -> dict[str, str]:
         """The rater and the clip, where no header shows them. Without them the intervals would be too narrow."""
@@ -267,5 +269,5 @@ def _shared_patterns(a: pl.Series, b: pl.Series) -> list[str]:
         one, other = parts.head(len(a)), parts.tail(len(b))
         same = (one["sentence"] == other["sentence"]).sum()
         if 10 * (differing := (one["system"] != other["system"]).sum()) >= 7 * len(a):
-            fitting.append((same + differing, -parts["system"].n_unique(), template))
+            fitting.append((int(same) + int(differing), -parts["system"].n_unique(), template))
     return [template for *_, template in sorted(fitting, reverse=True)]

@@ -1,10 +1,10 @@
 """The patterns that could take a system and a sentence out of names such as vits_LJ001-0004.wav."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 
 from voicerank.warehouse.kinds.fields import AUDIO_SUFFIX
+from voicerank.warehouse.labels import shared_start
 
 _SEPARATOR = re.compile(r"([_\- ]+)")
 _MOST_PARTS = 8
@@ -39,7 +39,7 @@ def _within_a_name(stems: Sequence[str]) -> Iterator[str]:
         return
     # The names have unequal numbers of parts, so one of the two fields holds separators itself.
     fewest = min(map(len, split)) // 2
-    shared = len(os.path.commonprefix([pieces[: 2 * fewest] for pieces in split])) // 2
+    shared = shared_start([pieces[: 2 * fewest] for pieces in split]) // 2
     start = "".join(split[0][: 2 * shared])
     for count in range(1, min(fewest - shared, 3) + 1):
         marks = {tuple(pieces[2 * shared + 1 : 2 * (shared + count) : 2]) for pieces in split}
@@ -48,17 +48,14 @@ def _within_a_name(stems: Sequence[str]) -> Iterator[str]:
             yield start + "".join(f"{{sentence}}{mark}" for mark in separators) + "{system}"
             yield start + "".join(f"{{system}}{mark}" for mark in separators) + "{sentence}"
         # The shortest text fits first, so the last part is found only by how it starts.
-        anchor = os.path.commonprefix(["".join(pieces[-2 * count :]) for pieces in split])
-        if len(anchor) > 1:
+        ends = ["".join(pieces[-2 * count :]) for pieces in split]
+        if len(anchor := ends[0][: shared_start(ends)]) > 1:
             yield f"{start}{{system}}{anchor}{{sentence}}"
 
 
 def _of_even_names(split: Sequence[list[str]]) -> Iterator[str]:
     pieces, count = split[0], len(split[0]) // 2 + 1
     varying = [place for place in range(count) if len({each[2 * place] for each in split}) > 1]
-    if count == 1 and (letters := {re.sub(r"\d+$", "", each[0]) for each in split}) and len(letters) > 1:
-        digits = os.path.commonprefix([re.sub(r"^.*?(\d*)$", r"\1", each[0]) for each in split])
-        yield from [f"{{system}}{digits}{{sentence}}"] if digits else []
     if not 1 < count <= _MOST_PARTS:
         return
     choices = [[first] for first in varying] + [[one, other] for one in varying for other in varying if one < other]

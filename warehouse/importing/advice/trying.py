@@ -67,9 +67,10 @@ class _Trials:
                 has_worked |= any(each.gives for each in tried)
                 yield from (each for each in tried if each.gives)
         yield from unfinished[:1]
-        if isinstance(refusal, NotRecognised) and depth == _DEEPEST and not unfinished:
+        if isinstance(refusal, NotRecognised) and depth == _DEEPEST:
             yield from (
-                replace(r, options=options.updated(r.options).keywords()) for r in _by_hand(refusal, has_worked)
+                replace(r, options=options.updated(r.options).keywords())
+                for r in _by_hand(refusal, has_worked or bool(unfinished))
             )
 
     def _candidates(self, refusal: Refusal, options: Options) -> Iterator[Remedy]:

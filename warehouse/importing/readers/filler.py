@@ -56,4 +56,4 @@ def _is_blank(cells: pl.Series) -> pl.Series:
 def _spells(cells: pl.Series, header: str) -> pl.Series:
     letters, wanted = (labels.keys(text).str.replace_all("[[:punct:] ]", "") for text in (cells, pl.Series([header])))
     # A matrix's header may be a number that its cells hold too.
-    return ((letters == wanted.item()) & letters.str.contains(r"\D")).fill_null(False)
+    return (letters.eq(str(wanted.item())) & letters.str.contains(r"\D")).fill_null(False)

@@ -56,9 +56,10 @@ def records_of(document: object, options: Options) -> Iterable[Any]:
         return unnested(document, levels_of(document[:SAMPLE_ROWS], options))
     if isinstance(document, list) and not all(isinstance(each, list) for each in document[:SAMPLE_ROWS]):
         return document
-    top = document if isinstance(document, dict) and not _is_keyed(document) else {"": document}
-    if isinstance(top.get("columns"), list) and isinstance(top.get("data"), list):
-        return (dict(zip(map(str, top["columns"]), row, strict=False)) for row in top["data"] if isinstance(row, list))
+    if isinstance(document, dict) and all(isinstance(document.get(key), list) for key in ("columns", "data")):
+        columns = list(map(str, document["columns"]))
+        return (dict(zip(columns, row, strict=False)) if isinstance(row, list) else row for row in document["data"])
+    top: Record = document if isinstance(document, dict) and not _is_keyed(document) else {"": document}
     if not (levels := levels_of([top], options)):
         largest = max(_collections([top]).items(), key=lambda found: found[1], default=None)
         if largest is None or _fields_in(flattened(top)) & _ANSWERS:

@@ -39,29 +39,24 @@ def exclude_repeats(connection: DuckDBPyConnection, layout: Layout, filled: Coll
     connection.register("suspects", pl.DataFrame({"hash": twice}).unique().to_arrow())
     # Without both rater and sentence, equal rows within a minute may be chance. Within a day, any may.
     coarsest = "day" if is_certain else "minute"
-    rater = "rater_code, " if is_named else ""
-    moment = f"{rater}date_trunc('second', {time})"
+    second, rater = f"date_trunc('second', {time})", "rater_code" if is_named else "0"
     connection.execute(f"""
         create or replace temp table clicks as
         with suspected as (
-            select row_id, {time}, {", ".join(row)},
-                row_number() over (partition by {", ".join(row)}, date_trunc('second', {time}) order by row_id) as "#nth",
-                epoch({time} - lag({time}) over (partition by {", ".join(trial)} order by {time}, row_id)) as "#gap"
-            {rows} and {suspect} in (from suspects)
+            select row_id, {rater} as who, {second} as sent_at,
+                row_number() over (partition by {", ".join(row)}, {second} order by row_id) as nth,
+                epoch({time} - lag({time}) over (partition by {", ".join(trial)} order by {time}, row_id)) as gap
+            {rows} and {rater} is not null and {suspect} in (from suspects)
         ),
-        -- A form gives all its answers one time. A trial that it puts twice is no repeat unless all of them come twice.
-        sent as (
-            select {moment} as "#moment", count(*) as "#rows", count(distinct {hash_of(row)}) as "#different"
-            {rows} and date_trunc('second', {time}) in (select date_trunc('second', {time}) from suspected where "#nth" > 1)
-            group by all
+        -- A form gives all its answers one time. A trial that it puts twice is no repeat unless all come twice.
+        sent_twice as (
+            select {rater}, {second} {rows} and {second} in (select sent_at from suspected where nth > 1)
+            group by 1, 2
+            having count(*) >= 2 * count(distinct {hash_of(row)}) or {not is_named}
         )
         select row_id from suspected
-        left join sent on "#moment" = date_trunc('second', {time})
-            {"and sent.rater_code is not distinct from suspected.rater_code" * is_named}
-        where (("#nth" > 1 and ("#rows" >= 2 * "#different" or {not is_named}))
-                or ({is_certain} and "#gap" > 0 and "#gap" <= {_SECONDS}))
-            and exists ({rows} and {time} != date_trunc('{coarsest}', {time}))
-            {"and suspected.rater_code is not null" * is_named}""")
+        where (nth > 1 and (who, sent_at) in (from sent_twice) or {is_certain} and gap > 0 and gap <= {_SECONDS})
+            and exists ({rows} and {time} != date_trunc('{coarsest}', {time}))""")
     connection.execute(f"""
         update store.import_rows set source_reason = {literal(REASON)}
         where import_id = {import_id} and row_id in (from clicks)""")

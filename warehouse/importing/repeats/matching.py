@@ -56,6 +56,17 @@ class _Earlier:
 
 
 @dataclass(frozen=True)
+class _Alike:
+    """An earlier import that is not plainly another session."""
+
+    earlier: _Earlier
+    import_id: int
+    overlap: Overlap
+    row_ids: pl.Series
+    """Of the staged rows that it was set against."""
+
+
+@dataclass(frozen=True)
 class Repeats:
     connection: DuckDBPyConnection
     layout: Layout
@@ -82,13 +93,13 @@ class Repeats:
                 others.append(earlier)
         settled: set[int] = set()
         # What one import leaves over may be the whole of another.
-        while judged := sorted(self._judged(others, settled), key=lambda found: -found[2].equal):
-            same = [found for found in judged if self._is_same(found[1], found[2])]
-            if not same:
-                raise self._unclear(*judged[0][1:])
-            for earlier, number, _ in same:
-                self._match_equal(earlier, [number])
-                settled.add(number)
+        while alike := sorted(self._alike(others, settled), key=lambda found: -found.overlap.equal):
+            if not (same := [found for found in alike if self._is_same(found)]):
+                raise self._unclear(alike[0].import_id, alike[0].overlap)
+            for found in same:
+                rows = found.row_ids[found.overlap.repeated]
+                self._match_equal(found.earlier, [found.import_id], f"row_id between {rows[0]} and {rows[-1]}")
+                settled.add(found.import_id)
 
     @property
     def _table(self) -> str:
@@ -153,13 +164,13 @@ class Repeats:
             has_times,
         )
 
-    def _judged(self, groups: Sequence[_Earlier], settled: set[int]) -> Iterator[tuple[_Earlier, int, Overlap]]:
-        """Each import that is not plainly another session, against the rows that are not matched yet."""
+    def _alike(self, groups: Sequence[_Earlier], settled: set[int]) -> Iterator[_Alike]:
+        """Each import is set against the rows that are not matched yet."""
         for earlier in groups:
             if not (imports := [number for number in earlier.imports if number not in settled]):
                 continue
             hashes, rows = self._hashes(earlier), f"{earlier.eligible} and {_UNMATCHED_NEW}"
-            staged = self.connection.sql(f"select {hashes} from staged where {rows} order by row_id").pl()
+            staged = self.connection.sql(f"select row_id, {hashes} from staged where {rows} order by row_id").pl()
             if staged.is_empty():
                 continue
             held = self.connection.sql(f"""
@@ -184,7 +195,7 @@ class Repeats:
                 # Tabs often share a design, so only a long likeness between them is worth a question.
                 is_slight = number in self.other_sheets and overlap.equal < FEWEST_ROWS
                 if overlap.relation is not Relation.SEPARATE and not is_slight:
-                    yield earlier, number, overlap
+                    yield _Alike(earlier, number, overlap, staged["row_id"])
 
     def _hashes(self, earlier: _Earlier) -> str:
         types = {name: field.type for name, field in self.layout.fields.items()}
@@ -202,10 +213,12 @@ class Repeats:
             f'{hash_of([earlier.compared[name] for name in names])} as "#{part}"' for part, names in parts.items()
         )
 
-    def _is_same(self, number: int, overlap: Overlap) -> bool:
-        return self.options.merge or (overlap.relation is Relation.SAME and number not in self.other_sheets)
+    def _is_same(self, found: _Alike) -> bool:
+        return self.options.merge or (
+            found.overlap.relation is Relation.SAME and found.import_id not in self.other_sheets
+        )
 
-    def _match_equal(self, earlier: _Earlier, imports: Sequence[int]) -> None:
+    def _match_equal(self, earlier: _Earlier, imports: Sequence[int], among: str = "true") -> None:
         """Two equal rows in a file are two rows, so the nth of them matches the nth that is stored."""
         keys = {f'"#{place}"': sql for place, sql in enumerate(earlier.compared.values())}
         selected = ", ".join(["row_id", *(f"{sql} as {key}" for key, sql in keys.items()), *earlier.gained])
@@ -213,7 +226,7 @@ class Repeats:
         held = f"row_id in (select row_id from store.import_rows where import_id in {tuple(imports)})"
         self.connection.execute(f"""
             insert into matched
-            with new as ({numbered} from staged where {earlier.eligible} and {_UNMATCHED_NEW}),
+            with new as ({numbered} from staged where {among} and {earlier.eligible} and {_UNMATCHED_NEW}),
             old as ({numbered} from {self._table} where {held} and {earlier.eligible} and {_UNMATCHED_OLD})
             select new.row_id, old.row_id
             from new join old on new."#nth" = old."#nth" and {_equal(list(keys), earlier.gained)}""")

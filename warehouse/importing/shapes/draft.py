@@ -16,7 +16,7 @@ ANSWER = "answer"
 SOURCE_FILE, SHEET = "source_file", "sheet"
 """Columns that a table gains when something names them."""
 _REASON = "exclusion_reason"
-Part = Mapping[str, str | None | pl.Expr]
+Part = Mapping[str, str | pl.Expr | None]
 """The cells that one lot of stacked rows gains: text, or an expression over the table's columns."""
 
 

@@ -1,6 +1,5 @@
 """With no column for the system, a clip's folder is its system, less the part that all rows share."""
 
-import os
 from collections.abc import Iterable, Mapping
 
 import polars as pl
@@ -8,6 +7,7 @@ import polars as pl
 from voicerank.warehouse.importing.shapes import signs
 from voicerank.warehouse.importing.shapes.draft import ANSWER, Draft
 from voicerank.warehouse.kinds.fields import AUDIO_SUFFIX, certain, holds_clips
+from voicerank.warehouse.labels import shared_start
 
 ORIGIN = "the folder in "
 _PATH = rf"^(?:(?<folder>.*)/)?(?<stem>[^/]*?){AUDIO_SUFFIX}?(?:\?.*)?$"
@@ -47,8 +47,8 @@ def without_shared_part(folders: Iterable[str]) -> dict[str, str]:
     """Each folder's name as a system. A single folder goes by its last part."""
     parts = {folder: folder.split("/") for folder in folders}
     shortest = min(map(len, parts.values()), default=1)
-    start = min(len(os.path.commonprefix(list(parts.values()))), shortest - 1)
-    end = min(len(os.path.commonprefix([path[::-1] for path in parts.values()])), shortest - start - 1)
+    start = min(shared_start(list(parts.values())), shortest - 1)
+    end = min(shared_start([path[::-1] for path in parts.values()]), shortest - start - 1)
     return {folder: "/".join(path[start : len(path) - end]) for folder, path in parts.items()}
 
 

@@ -68,7 +68,7 @@ def by_pattern(draft: Draft, template: str, found: Mapping[str, str]) -> Draft:
 
 
 def grids(draft: Draft, found: Mapping[str, str]) -> Draft | None:
-    """Headers such as "Sentence 1 [Aurora]" or "Sentence 1 - Aurora": a grid for each sentence, a row for each system."""
+    """A grid for each sentence with a row for each system: "Sentence 1 [Aurora]", or "Sentence 1 - Aurora"."""
     if found.keys() & {"system", "clip", "score"}:
         return None
     cells = {column: cell for column in answer_columns(draft, found) if (cell := _grid_cell(draft, column))}

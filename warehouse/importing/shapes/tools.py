@@ -136,7 +136,7 @@ TOOLS = (
     ),
     Tool(
         "a Label Studio export",
-        "completed_by from_name type",
+        "completed_by(_.+)? from_name type",
         columns={"rater": "completed_by completed_by_email completed_by_id", "seconds_taken": "lead_time"},
         rejects={"skipped in Label Studio": _is("was_cancelled", "true")},
         answers="answer_.*",

@@ -10,7 +10,7 @@ from voicerank.warehouse.importing.headers import field_named
 from voicerank.warehouse.importing.shapes import signs
 from voicerank.warehouse.importing.shapes.draft import ANSWER, Draft, Part
 from voicerank.warehouse.importing.shapes.patterns import HEADERS
-from voicerank.warehouse.kinds.fields import HEADER, RATER_NOUNS, SENTENCE_NOUNS, holds_clips
+from voicerank.warehouse.kinds.fields import ANSWERS, HEADER, RATER_NOUNS, SENTENCE_NOUNS, holds_clips
 from voicerank.warehouse.kinds.scales import axis_in
 from voicerank.warehouse.refusals import Remedy
 
@@ -67,7 +67,7 @@ def several_in_a_row(draft: Draft, found: Found) -> Draft | None:
             stem
             for stem, columns in group.items()
             if stem not in subjects and not draft.not_answers.intersection(columns.values())
-            if named[stem] in (None, "score", "outcome", "grade") and not signs.BOOKKEEPING.search(stem)
+            if named[stem] in (None, *ANSWERS) and not signs.BOOKKEEPING.search(stem)
             if signs.holds_scores(cells[stem]) or signs.holds_outcomes(cells[stem])
         ]
         if subjects and answers:
