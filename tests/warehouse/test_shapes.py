@@ -56,10 +56,13 @@ def test_rater_and_sentence_headers_are_found_by_their_words(study, file, rater)
 @pytest.mark.parametrize(
     "content",
     [
-        "wav,mos | C:\\run\\aur\\out\\s1.wav,5 | C:\\run\\aur\\out\\s2.wav,4 | C:/run/bir/out/s1.wav,2 | C:/run/bir/out/s2.wav,3",
-        "item,rating | http://x.org/aur/1.mp3?k=1,5 | http://x.org/aur/2.mp3,4 | http://x.org/bir/1.mp3,2 | http://x.org/bir/2.mp3,3",
+        "wav,mos | C:\\x\\aur\\o\\1.wav,5 | C:\\x\\aur\\o\\2.wav,4 | C:/x/bir/o/1.wav,2 | C:/x/bir/o/2.wav,3",
+        "item,rating | http://x/aur/1.mp3?k=1,5 | http://x/aur/2.mp3,4 | http://x/bir/1.mp3,2 | http://x/bir/2.mp3,3",
         "system,Naturalness? | aur,Excellent | aur,good | bir,Poor (2) | bir,Fair - somewhat natural",
         "worker,audio_1,score_1,audio_2,score_2 | p,aur/1.wav,5,bir/1.wav,2 | q,bir/2.wav,3,aur/2.wav,4",
+        "system,rating_0,subject_0,rating_1,subject_1 | aur,5,p,4,q | bir,2,q,3,p",
+        "system,score,state | aur,5,Valid | aur,4,Valid | aur,1,Invalid | bir,2,Valid | bir,3,Valid",
+        {"name": "p", "data": json.dumps({"pages": LONG})},
         "system,R1,R2,MOS | aur,5,4,4.5 | bir,2,3,2.5",
         "Participant,aur/1.wav,bir/1.wav | p,5,2 | q,4,3",
         "Timestamp,Clip 1 [aur],Clip 1 [bir],Clip 2 [aur],Clip 2 [bir] | 2026/03/01 9:00:00 PM GMT+5:30,5,2,4,3",
@@ -97,9 +100,11 @@ def test_a_shape_that_shows_itself_needs_no_option(study, file, content):
         "model,score | s1-aur.wav,5 | s2-aur.wav,4 | s1-bir.wav,2 | s2-bir.wav,3",
         "model,score | aur_s1,5 | aur_s2,4 | bir_s1,2 | bir_s2,3",
         "path,score | s1/aur.wav,5 | s2/aur.wav,4 | s1/bir.wav,2 | s2/bir.wav,3",
+        "path,score | song-1/aur.wav,5 | song-2/aur.wav,4 | song-1/bir.wav,2 | song-2/bir.wav,3",
         "rater,aur_s1,aur_s2,bir_s1,bir_s2 | p,5,4,2,3",
         "Hörer,Stimme,Note | p,aur,5 | p,bir,2 | q,aur,4 | q,bir,3",
         "aur-1.wav 5 | aur-2.wav 4 | bir-1.wav 2 | bir-2.wav 3",
+        "Timestamp,aur [Naturalness],aur [Clarity],bir [Naturalness],bir [Clarity] | 2026-03-01,5,4,2,3",
         "system,Ann,Bob,sentence | aur,5,4,s1 | bir,2,3,s1",
         {system: list(scores.values()) for system, scores in SCORES.items()},
     ],
@@ -108,6 +113,12 @@ def test_a_shape_that_shows_itself_needs_no_option(study, file, content):
 def test_the_first_advice_leads_to_the_right_board(study, file, content):
     follow_first_advice(study, file(content))
     assert stored(study, MEANS) == TWO_EACH
+
+
+def test_two_questions_about_each_clip_are_not_averaged(study, file):
+    rows = (f"p,{row['system']},{row['sentence']},{task},{row['score']}" for row in LONG for task in ("one", "two"))
+    follow_first_advice(study, file(" | ".join(["rater,system,sentence,task,score", *rows])))
+    assert study.values("axis", "ratings") == ["one", "two"]
 
 
 def test_a_file_for_each_system_or_listener(study, file, tmp_path):

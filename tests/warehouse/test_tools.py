@@ -66,7 +66,8 @@ def quoted(value):
             {"scale": "0-6"},
         ),
         (
-            f"{JSPSYCH},button_pressed | p,audio-button-response,0,1,aur/1.wav,5 | p,audio-button-response,1,2,bir/1.wav,2",
+            f"{JSPSYCH},button_pressed | p,audio-button-response,0,1,aur/1.wav,5"
+            f" | p,audio-button-response,1,2,bir/1.wav,2",
             {"scale": "0-6"},
         ),
         (
@@ -80,17 +81,20 @@ def quoted(value):
             {},
         ),
         (
-            'session_test_id,email,trial_id,stimuli_rating,stimuli,rating_time | t,p,1," 5 ",aur,9 | t,p,1," 2 ",bir,9 | t,p,2," NA ",bir,9',
+            'session_test_id,email,trial_id,stimuli_rating,stimuli,rating_time | t,p,1," 5 ",aur,9'
+            ' | t,p,1," 2 ",bir,9 | t,p,2," NA ",bir,9',
             {},
         ),
         ("wm_id;responses_score;questionaire_uuid;responses_stimulus | t1;5;p;aur | t1;2;p;bir", {"scale": "1-5"}),
         (
-            "V1,V2,V3,V4,V5,V6,Q1_1,Q1_2 | ResponseID,ResponseSet,IPAddress,Status,StartDate,Finished,Clip - aur,Clip - bir"
+            "V1,V2,V3,V4,V5,V6,Q1_1,Q1_2"
+            " | ResponseID,ResponseSet,IPAddress,Status,StartDate,Finished,Clip - aur,Clip - bir"
             " | p,Default,192.0.2.1,0,2026-03-01,1,5,2 | q,Default,192.0.2.1,1,2026-03-01,1,1,1",
             {},
         ),
         (
-            "Timestamp,Username,Total score,Rate [aur],Rate [bir] | 2026/03/01 9:00:00 AM EST,p,0 / 0,5 - Excellent,Poor",
+            "Timestamp,Username,Total score,Rate [aur],Rate [bir]"
+            " | 2026/03/01 9:00:00 AM EST,p,0 / 0,5 - Excellent,Poor",
             {},
         ),
     ],

@@ -61,11 +61,14 @@ class Assigner:
             }
             yield from (inner[n] for n in columns_for(field, inner) if self._looks_right(field, form, inner[n]))
         for pattern in field.words:
-            alike = [column for column in columns_like(pattern, free) if self._looks_right(field, form, column)]
-            if field.evidence:
-                alike = [c for c in alike if not self._filled(c).is_empty() and field.evidence(self._filled(c))]
+            yield from (column for column in columns_like(pattern, free) if self._looks_right(field, form, column))
+        for pattern in field.vague_words:
+            filled = {column: self._filled(column) for column in columns_like(pattern, free)}
+            shown = [
+                column for column, cells in filled.items() if len(cells) and field.evidence and field.evidence(cells)
+            ]
             # Cells alone do not say which of several columns is meant.
-            yield from alike if len(alike) == 1 or not field.evidence else ()
+            yield from shown if len(shown) == 1 else ()
 
     def _looks_right(self, field: Field, form: Form, column: str) -> bool:
         test = outcomes.could_be_outcomes if field.type == "outcome" else field.looks_right

@@ -7,6 +7,7 @@ from voicerank.warehouse.kinds.fields import Field
 
 _FLAGS = dict.fromkeys(("1", "1.0", "true", "t", "yes", "y", "x", "wahr", "vrai"), True)
 _FLAGS |= dict.fromkeys(("0", "0.0", "false", "f", "no", "n", "falsch", "faux"), False)
+_FLAGS |= {"valid": True, "accepted": True, "approved": True, "invalid": False, "rejected": False}
 _ONE_GROUP = r"^[-+]?[1-9]\d{0,2},\d{3}$"
 
 

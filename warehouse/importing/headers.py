@@ -69,5 +69,5 @@ def _known() -> tuple[dict[str, str], list[tuple[re.Pattern[str], str]]]:
     fields = [field for kind in KINDS.values() for field in kind.fields]
     fields += [field for kind in KINDS.values() for form in kind.forms for field in form.helpers]
     spellings = {spelling: field.name for field in reversed(fields) for spelling in field.headers}
-    words = {field.words: field.name for field in reversed(fields) if field.words and not field.evidence}
+    words = {field.words: field.name for field in reversed(fields) if field.words}
     return spellings, [(re.compile("|".join(patterns)), name) for patterns, name in words.items()]

@@ -47,6 +47,11 @@ class Layout:
         """The first field that takes systems from a column."""
         return next((name for name in self.columns if self.fields[name].type == "system"), None)
 
+    @property
+    def heard(self) -> str | None:
+        """The field that says best what was played."""
+        return next((name for name in ("sentence", "text", "clip", "audio_a") if name in self.columns), None)
+
     def origin(self, name: str) -> str | None:
         """Where a field comes from, for people: a header as written, or a few words."""
         return self.draft.header(self.columns[name]) if name in self.columns else None

@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection
 from voicerank.errors import VoicerankError
 from voicerank.sql import NOW
 from voicerank.warehouse.derive import derive
-from voicerank.warehouse.importing import census
+from voicerank.warehouse.importing import plausibility
 from voicerank.warehouse.importing.advice.bad_rows import refusal_of
 from voicerank.warehouse.importing.census import Census
 from voicerank.warehouse.importing.codes import Coder
@@ -57,7 +57,7 @@ def load_all(
         paths = {each.import_id: layout.table.path for each, layout in zip(done, layouts, strict=False)}
         sheets = [number for number, path in paths.items() if table.sheet and path == table.path]
         done.append(_load(connection, counted, options, progress, list(paths), sheets))
-    census.check(censuses)
+    plausibility.check(censuses)
     return done, censuses
 
 

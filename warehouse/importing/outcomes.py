@@ -18,7 +18,7 @@ ACCEPTED = "a, b, both_good, both_bad, tie or the name of one of the two systems
 
 
 def _side_words(letter: str, *others: str) -> list[str]:
-    nouns = ("model", "system", "sample", "option", "audio", "clip", "voice", "side")
+    nouns = ("model", "system", "sample", "option", "audio", "clip", "voice", "side", "track", "recording", "version")
     names = [letter, *others, *(f"{noun} {letter}" for noun in nouns)]
     forms = ("{}", "{} is better", "{} better", "{} wins", "prefer {}", "{}vote", "{} preferred")
     return [form.format(name) for name in names for form in forms]

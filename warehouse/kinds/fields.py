@@ -44,8 +44,9 @@ class Field:
     """For a header that often means something else: whether the first cells fit this field."""
     words: tuple[str, ...] = ()
     """Patterns for the headers that no list could hold, without underscores, the likeliest first."""
+    vague_words: tuple[str, ...] = ()
+    """Patterns for headers that mean this field only where the cells give `evidence`."""
     evidence: Callable[[pl.Series], bool] | None = None
-    """What the cells must show where only `words` match the header."""
 
     @property
     def column(self) -> str:
@@ -153,7 +154,9 @@ SENTENCE = Field(
     "The sentence's id within the test, or its text where it has no id.",
     "sentence_id prompt_id text_id utterance_id question_id item_id sentence prompt utterance item scene",
     dictionary="sentence",
-    words=(*named_after(SENTENCE_NOUNS), "text(no|nr|num|number|idx|index)"),
+    words=(*named_after(SENTENCE_NOUNS), "(text|file|sample|excerpt|track|song)(id|no|nr|num|number|idx|index)"),
+    vague_words=("(trial|page|excerpt|track|song|sample)(id|name)?",),
+    evidence=lambda cells: cells.str.contains(r"\p{L}").all() and not holds_clips(cells),
 )
 TEXT = Field(
     "text",
@@ -196,6 +199,8 @@ COUNTING = (
         "counts_for_public_leaderboard counts_for_public",
         stored=False,
         looks_right=lambda cells: not cells.str.contains(r"^(\d\d+|[2-9])$").any(),
+        vague_words=(".*(state|status|validity)",),
+        evidence=lambda cells: cells.str.contains("(?i)^((in)?valid|accepted|approved|rejected)$").all(),
     ),
     Field("flagged", "flag", "True for a row that its source flagged.", stored=False),
     Field("exclusion_reason", "id", "Why the row does not count, if it does not.", stored=False),

@@ -34,6 +34,13 @@ def ends_of(scale: str) -> tuple[float, float]:
     return pl.select(low).item(), pl.select(high).item()
 
 
+def scale_for(low: float, high: float) -> str:
+    """The usual scale that holds these scores most tightly."""
+    usual = ((1, 5), (0, 4), (0, 5), (1, 7), (0, 6), (-3, 3), (1, 10), (0, 10), (0, 100))
+    ends = next((ends for ends in usual if ends[0] <= low and high <= ends[1]), (low // 1, -(-high // 1)))
+    return f"{ends[0]:g}-{ends[1]:g}"
+
+
 def standard_scale(written: pl.Expr) -> pl.Expr:
     """One spelling, so that "1 to 5" and "1–5" are one scale. Text that is no scale stays as it is."""
     named = {"": DEFAULT_SCALE, "mos": DEFAULT_SCALE, "acr": DEFAULT_SCALE, "mushra": MUSHRA_SCALE}

@@ -75,7 +75,7 @@ def _clip_of(letter: str, number: int, words: str) -> Field:
     mark, about = f"({letter}|{number}|{words})", f"The path of system {letter.upper()}'s clip."
     spellings = f"audio_{letter}_path audio_path_{letter} clip_{letter} file_{letter}"
     patterns = (f".*{mark}(url|path|file|filename|name)?", f"(input|data)?({words}).*")
-    return Field(f"audio_{letter}", "id", about, spellings, words=patterns, evidence=fields.holds_clips)
+    return Field(f"audio_{letter}", "id", about, spellings, vague_words=patterns, evidence=fields.holds_clips)
 
 
 def _from_chosen(frame: pl.DataFrame) -> pl.DataFrame:

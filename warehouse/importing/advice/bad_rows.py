@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import polars as pl
 
 from voicerank.warehouse.importing import outcomes
-from voicerank.warehouse.importing.census import scale_for
 from voicerank.warehouse.importing.interpret import Interpreted
 from voicerank.warehouse.importing.layout import Layout
 from voicerank.warehouse.importing.shapes import signs
 from voicerank.warehouse.kinds import scales
+from voicerank.warehouse.kinds.fields import LINE
 from voicerank.warehouse.refusals import Blank, Refusal, Remedy
 
 MOST_LABELS = 30
@@ -29,12 +29,12 @@ _OTHER_SIDE = {"a": "b", "b": "a"}
 
 def refusal_of(layout: Layout, batch: Interpreted) -> Refusal:
     first, others = batch.bad_lines.row(0, named=True), batch.bad_lines.height - 1
-    place = layout.table.place(first["#line"], first["column_name"], first["value"])
+    place = layout.table.place(first[LINE], first["column_name"], first["value"])
     more = f" At least {others:,} more {'row has' if others == 1 else 'rows have'} a problem." if others else ""
     alike = batch.problems.filter(field=first["field"])
     remedies = list(_remedies(layout, batch, first["field"], first["problem"], alike["value"]))
     skip = Remedy("those rows are slips, which are then kept for review", {"skip_invalid": True})
-    share = batch.bad_lines.height / batch.text.height
+    share = batch.bad_lines.height / batch.text[LINE].n_unique()
     # Skipping many rows would hide a misreading, and bend the board.
     remedies = [skip, *remedies] if share <= 0.02 else [*remedies, skip] if share <= 0.25 or not remedies else remedies
     return Refusal(f"{place}: {first['problem']}.{more}", *remedies)
@@ -46,7 +46,7 @@ def _remedies(layout: Layout, batch: Interpreted, name: str, problem: str, value
     labels = values.filter(values != "").unique(maintain_order=True)
     if problem == scales.OUTSIDE:
         scores = pl.concat([signs.numbers_in(values), batch.rows["score"].drop_nulls()]).to_list()
-        yield Remedy(f"its scale is {(scale := scale_for(min(scores), max(scores)))}", {"scale": scale})
+        yield Remedy(f"its scale is {(scale := scales.scale_for(min(scores), max(scores)))}", {"scale": scale})
     elif problem.startswith(outcomes.CONTESTED):
         yield Remedy("the answers are systems' names", {"value": dict.fromkeys(labels, outcomes.BY_NAME)})
         yield Remedy("they are sides", {"value": dict(zip(labels, outcomes.word_meanings(labels), strict=True))})

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import polars as pl
 
 from voicerank.errors import VoicerankError
-from voicerank.warehouse.importing import census, outcomes
+from voicerank.warehouse.importing import census, outcomes, plausibility
 from voicerank.warehouse.importing.advice.bad_rows import MOST_LABELS, refusal_of
 from voicerank.warehouse.importing.advice.trying import advised, advising
 from voicerank.warehouse.importing.census import Census
@@ -65,7 +65,7 @@ def previews(inputs: Inputs, options: Options) -> list[Preview]:
         shown.append(preview)
         stop = stop or (failure and (len(shown) - 1, failure))
     try:
-        census.check(censuses if stop is None else [])
+        plausibility.check(censuses if stop is None else [])
     except Refusal as refusal:
         stop = (0, refusal)
     if stop:

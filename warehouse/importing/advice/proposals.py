@@ -40,6 +40,8 @@ def proposals(draft: Draft, found: Mapping[str, str], tables: int) -> Iterator[R
         return
     table = _Cells(draft, found)
     yield from table.as_form()
+    if table.is_a_form:
+        return
     yield from table.as_votes()
     if "system_a" not in found:
         yield from table.as_ratings(tables > 1)
@@ -77,6 +79,14 @@ class _Cells:
         varied = (column for column in columns if self.rows[column].drop_nulls().n_unique() > 1)
         return list(islice((c for c in varied if not self.rows[c].str.contains(_TIME).all()), _MOST_COLUMNS))
 
+    @cached_property
+    def is_a_form(self) -> bool:
+        """Whether most columns hold answers, so that no one of them is the answer."""
+        answered = len(questions.answer_columns(self.draft, self.found))
+        return not self.found.keys() & {"score", "outcome", "system", "system_a"} and answered > max(
+            6, self.rows.width / 2
+        )
+
     def as_form(self) -> Iterator[Remedy]:
         """Headers such as aurora_s1 may hold both the system and the sentence."""
         columns = questions.answer_columns(self.draft, self.found)
@@ -107,7 +117,8 @@ class _Cells:
             answer = f'"{self.draft.header(score)}" is the score' if mapped else ""
             readings = [] if "system" in self.found else sorted(self._systems(score), key=lambda found: -found[0])
             ways = [(said, options, column) for _, said, options, column in readings[:3]]
-            if is_one_of_several and "system" not in self.found:
+            has_one_rater = self.found.get("rater") and self.rows[self.found["rater"]].n_unique() == 1
+            if is_one_of_several and "system" not in self.found and not has_one_rater:
                 origin = SHEET if self.draft.table.sheet else SOURCE_FILE
                 way = (f"each {origin.rpartition('_')[2]} is of one system", {"map": {"system": origin}}, score)
                 ways.insert(int(bool(readings) and readings[0][0] > 10), way)
@@ -127,7 +138,7 @@ class _Cells:
 
         # In German and French, a note is a score.
         columns = [c for c in (*signs.may_hold_answers(self.draft, self.found.values()), "note") if c in self.free]
-        scores = [column for column in columns if signs.holds_scores(self.rows[column])]
+        scores = [c for c in columns if signs.holds_scores(self.rows[c]) and not self._describes_raters(c)]
         # In a sheet with a column for each system, none of them is the score.
         is_wide = len(scores) > 1 and not any(_SCORE_WORDS.search(c) or c.startswith("column_") for c in scores)
         is_wide &= len(scores) > 2 or ("system" in self.found and len(set(map(likelihood, scores))) == 1)
@@ -180,7 +191,7 @@ class _Cells:
                         for (c, t), s in zip(sides.items(), "ab", strict=True)
                     }
                     yield f"{said} are {template}", [one, other], {"pattern": sides}
-            elif 4 * len(names[0] & names[1]) >= len(names[0] | names[1]):
+            elif 4 * len(names[0] & names[1]) >= len(names[0] | names[1]) and all(map(_could_be_systems, (a, b))):
                 yield f"{said} are the systems", [one, other], {"map": {"system_a": one, "system_b": other}}
 
     def _answers(self, sides: Sequence[str]) -> list[str]:
@@ -223,7 +234,8 @@ def _could_be_systems(cells: pl.Series) -> bool:
     is_full = 2 * cells.count() > len(cells) and int(names.str.len_chars().max() or 0) <= 80  # type: ignore[arg-type]
     is_a_flag = 2 * names.str.contains(_FLAG).sum() > len(names)
     is_few = 1 < len(names) <= min(_MOST_SYSTEMS, max(2, len(cells) // 2))
-    return is_full and is_few and not is_a_flag and not holds_axes(names)
+    is_spread = is_few and 10 * cells.drop_nulls().unique_counts().to_numpy().max() <= 9 * cells.count()
+    return is_full and is_spread and not is_a_flag and not holds_axes(names)
 
 
 def _evidence(groups: pl.Series, scores: pl.Series) -> float:
@@ -253,7 +265,7 @@ def _patterns(cells: pl.Series, scores: pl.Series) -> Iterator[tuple[float, str]
 
 
 def _are_sentences(names: pl.Series) -> bool:
-    return signs.are_numbered(names) or bool(names.str.contains(r"(?i)^([su]|lj|p)?\d[\d_-]*$").all())
+    return signs.are_numbered(names) or bool(names.str.contains(r"(?i)^(([su]|lj|p)?\d|[mfw]\d\d\d)[\d_-]*$").all())
 
 
 def _are_compound(a: pl.Series, b: pl.Series) -> bool:

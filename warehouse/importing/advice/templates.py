@@ -56,6 +56,8 @@ def _within_a_name(stems: Sequence[str]) -> Iterator[str]:
 def _of_even_names(split: Sequence[list[str]]) -> Iterator[str]:
     pieces, count = split[0], len(split[0]) // 2 + 1
     varying = [place for place in range(count) if len({each[2 * place] for each in split}) > 1]
+    if count == 1 and all(re.fullmatch(r"[^\W\d]\d+", each[0]) for each in split):
+        yield "{system}{sentence}"
     if not 1 < count <= _MOST_PARTS:
         return
     choices = [[first] for first in varying] + [[one, other] for one in varying for other in varying if one < other]

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from voicerank.errors import VoicerankError
-from voicerank.warehouse.importing import census
+from voicerank.warehouse.importing import census, plausibility
 from voicerank.warehouse.importing.advice.bad_rows import refusal_of
-from voicerank.warehouse.importing.census import Census, OddSystems
+from voicerank.warehouse.importing.census import Census
 from voicerank.warehouse.importing.inputs import Inputs
 from voicerank.warehouse.importing.interpret import Interpreter
 from voicerank.warehouse.importing.options import Options
+from voicerank.warehouse.importing.plausibility import OddSystems
 from voicerank.warehouse.importing.recognising import NotRecognised
 from voicerank.warehouse.importing.shapes import questions
 from voicerank.warehouse.importing.table import BATCH_ROWS
@@ -101,12 +102,14 @@ class _Trials:
             is_whole &= not any(rest.height for rest, _ in islice(batches, 1))
         if not any(each.rows for each in censuses):
             raise VoicerankError("No row can be read.")
-        census.check(censuses)
+        plausibility.check(censuses)
         return ("" if is_whole else "from its first rows ") + " ".join(census.description(censuses))
 
 
 def _overrules(remedy: Remedy, before: Options) -> bool:
-    return remedy.when.startswith(census.CONFIRMED) or bool(remedy.options.get("skip_invalid")) > before.skip_invalid
+    return (
+        remedy.when.endswith(plausibility.CONFIRMED) or bool(remedy.options.get("skip_invalid")) > before.skip_invalid
+    )
 
 
 def _branches(refusal: Refusal) -> int:

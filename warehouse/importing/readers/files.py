@@ -72,8 +72,8 @@ def _expand(source: Path, options: Options) -> list[Path]:
     if source.is_dir():
         inside = [p for p in source.rglob("*") if p.suffix.lower() in SUFFIXES and p.is_file()]
         paths = [p for p in inside if not any(part.startswith((".", "~$")) for part in p.relative_to(source).parts)]
-        # Most text files beside results are notes.
-        paths = [path for path in paths if path.suffix.lower() != ".txt" or _is_json(path)]
+        # A text file beside others is most likely a note.
+        paths = [path for path in paths if path.suffix.lower() != ".txt" or _is_json(path)] or paths
     else:
         paths = [Path(match) for match in glob.glob(str(source), recursive=True)]  # noqa: PTH207
     key = Path(options.key).resolve() if isinstance(options.key, str | Path) else None

@@ -3,6 +3,8 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -18,8 +20,21 @@ from voicerank.warehouse.kinds.fields import LINE
 
 _OPENING = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"')
 _SURROGATES = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
+
+
+def _with_inner_json(record: dict[str, Any]) -> dict[str, Any]:
+    for key, value in record.items():
+        if isinstance(value, str) and value.startswith(('{"', '[{"')):
+            with suppress(json.JSONDecodeError):
+                record[key] = decoded(whole_characters(value), has_inner_json=True)
+    return record
+
+
 # Numbers stay as they were written, so that no id loses digits.
-decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False).decode
+_DECODER, _OPENING_DECODER = (
+    json.JSONDecoder(object_hook=hook, parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
+    for hook in (None, _with_inner_json)
+)
 
 
 def holds_json(path: Path) -> bool:
@@ -31,6 +46,7 @@ def read_records(path: Path, options: Options) -> tuple[pl.DataFrame, str]:
     """The records of a document, or of an object on each line; and what their numbers count."""
     with open_text(path, options) as file:
         text = whole_characters(file.read().rstrip()) or "[]"
+    decode = partial(decoded, has_inner_json='"{\\"' in text or '"[{\\"' in text)
     line = 0
     try:
         try:
@@ -50,6 +66,11 @@ def read_records(path: Path, options: Options) -> tuple[pl.DataFrame, str]:
         raise VoicerankError(f"{path.name}, line {line or error.lineno}: not valid JSON ({error.msg}).") from None
     except RecursionError:
         raise VoicerankError(f"{path.name} is nested too deeply to be a table.") from None
+
+
+def decoded(text: str, has_inner_json: bool = False) -> Any:
+    """Some servers store what a page sent them as one string, which is then opened too."""
+    return (_OPENING_DECODER if has_inner_json else _DECODER).decode(text)
 
 
 def whole_characters(text: str) -> str:

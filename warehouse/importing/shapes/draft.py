@@ -46,6 +46,8 @@ class Draft:
     """The columns that its tool says hold no answers."""
     has_other_rows: bool = False
     """Whether rows that name no system are instructions and the like, rather than mistakes."""
+    counts_from_zero: bool = False
+    """Whether its tool numbers the points of a scale from 0."""
     may_describe: bool = False
     """Whether the columns that were stacked could also be attributes of the rater or sentence in each row."""
     doubts: tuple[Remedy, ...] = ()
@@ -133,9 +135,8 @@ class Draft:
             return pl.concat(lots).collect().sort(LINE, maintain_order=True)
 
         hints = {name: column for name, column in names.items() if name != HEADER}
-        made = {
-            column: f"{len(parts):,} columns" if name == ANSWER else "the headers" for name, column in hints.items()
-        }
+        answers = f"{len(parts):,} columns" if len(parts) > 1 else str(parts[0].get(HEADER))
+        made = {column: answers if name == ANSWER else "the headers" for name, column in hints.items()}
         return self.rewritten(stack).noting(hints=hints, headers=made)
 
     def stacked_answers(self, fields: Mapping[str, Part]) -> Self:

@@ -11,7 +11,7 @@ from voicerank.warehouse.kinds import currencies
 from voicerank.warehouse.kinds.attributes import unit_spellings
 from voicerank.warehouse.labels import snake_case
 
-_AROUND_THE_UNIT = re.compile(r"^(list_|api_)?(price|cost)s?_?|(^|_)in$|^in_")
+_AROUND_THE_UNIT = re.compile(r"^(list_|api_)?(price|cost)s?(_in)?(_|$)|(^|_)in$|^in_")
 
 
 def with_price(draft: Draft, mapped: str | None) -> Draft:

@@ -69,7 +69,7 @@ def by_pattern(draft: Draft, template: str, found: Mapping[str, str]) -> Draft:
 
 def grids(draft: Draft, found: Mapping[str, str]) -> Draft | None:
     """A grid for each sentence with a row for each system: "Sentence 1 [Aurora]", or "Sentence 1 - Aurora"."""
-    if found.keys() & {"system", "clip", "score"}:
+    if "score" in found:
         return None
     cells = {column: cell for column in answer_columns(draft, found) if (cell := _grid_cell(draft, column))}
     if not (questions := _split_into_questions(cells)):
@@ -79,7 +79,10 @@ def grids(draft: Draft, found: Mapping[str, str]) -> Draft | None:
         # A grid whose rows come nowhere else asks about something else.
         questions = [(text, rows) for text, rows in questions if any(asked[row] > 1 for row in rows.values())]
     names = [row for _, rows in questions for row in rows.values()]
-    if max(map(len, names)) > _LONGEST_NAME or 2 * sum(map(bool, map(axis_in, names))) > len(names):
+    if 2 * sum(map(bool, map(axis_in, names))) > len(names):
+        by_clip = {c: {"axis": row, "question": text} for text, rows in questions for c, row in rows.items()}
+        return _by_listener(draft, by_clip, found, "a grid for each clip, with a row for each axis")
+    if max(map(len, names)) > _LONGEST_NAME or found.keys() & {"system", "clip"}:
         return None
     axes = {text: axis_in(text) for text, _ in questions}
     by_axis = all(axes.values()) and len(set(axes.values())) > 1

@@ -10,7 +10,7 @@ import polars as pl
 
 from voicerank.analytics.votes import AXES
 from voicerank.warehouse.importing.readers.nesting import flattened
-from voicerank.warehouse.importing.readers.records import cell_of, decode, whole_characters
+from voicerank.warehouse.importing.readers.records import cell_of, decoded, whole_characters
 from voicerank.warehouse.importing.shapes import folders, signs
 from voicerank.warehouse.importing.shapes.draft import ANSWER, Draft, Part
 from voicerank.warehouse.kinds.fields import AUDIO_SUFFIX, HEADER, certain
@@ -101,12 +101,10 @@ def jspsych_trials(draft: Draft) -> Draft:
         return asked.filter(frame.select(is_trial).to_series()).drop(set(given) - {"response"})
 
     draft = _with_json_columns(draft.rewritten_whole(trials), "response", "response.")
-    surveyed = [c for c in _like(draft, "response_.+") if signs.holds_scores(_of_clips(draft, c))]
+    surveyed = [c for c in _like(draft, "responses?_.+") if signs.holds_scores(_of_clips(draft, c))]
     if surveyed and signs.stated(_of_clips(draft, "response")).is_empty():
-        draft = draft.stacked_answers(
-            {c: {"axis": c.removeprefix("response_")} if surveyed[1:] else {} for c in surveyed}
-        )
-    return draft.noting(has_other_rows=True)
+        draft = draft.stacked_answers({c: {"axis": c.partition("_")[2]} if surveyed[1:] else {} for c in surveyed})
+    return draft.noting(has_other_rows=True, counts_from_zero=True)
 
 
 def label_studio_results(draft: Draft) -> Draft:
@@ -214,7 +212,7 @@ def _with_json_columns(draft: Draft, column: str, prefix: str) -> Draft:
         for cell in cells:
             held: object = None
             with suppress(json.JSONDecodeError, RecursionError):
-                held = decode(whole_characters(cell)) if cell and cell[0] in "[{" else None
+                held = decoded(whole_characters(cell)) if cell and cell[0] in "[{" else None
             held = held[0] if isinstance(held, list) and held else held
             yield {prefix + k: cell_of(v) for k, v in flattened(held).items()} if isinstance(held, dict) else {}
 

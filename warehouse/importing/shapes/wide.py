@@ -12,6 +12,7 @@ from voicerank.warehouse.importing.shapes.draft import ANSWER, Draft, Part
 from voicerank.warehouse.importing.shapes.patterns import HEADERS
 from voicerank.warehouse.kinds.fields import ANSWERS, HEADER, RATER_NOUNS, SENTENCE_NOUNS, holds_clips
 from voicerank.warehouse.kinds.scales import axis_in
+from voicerank.warehouse.labels import first_few
 from voicerank.warehouse.refusals import Remedy
 
 Found = Mapping[str, str]
@@ -25,6 +26,7 @@ _NUMBERED = {
     "": re.compile(r"(vote|score|rating)_?\d+"),
 }
 _HEARD = {"system", "clip", "system_a", "audio_a"}
+_RATER = re.compile(rf"(^|_)({RATER_NOUNS.replace(' ', '|')})($|_)")
 _MARK = re.compile(r"\d+|(?<=_)[a-h]$")
 _SCORE_WORD = re.compile(r"(?i)^(answer|score|rating|mos)s?[\W_]+|[\W_]+(score|rating|mos)\W*$")
 _AROUND_AN_AXIS = re.compile(r"^((answer|q)_)+|_(score|rating|mos|label)$")
@@ -41,6 +43,8 @@ def numbered_columns(draft: Draft, found: Found) -> Draft | None:
     """Scores under headers such as subject_1 and subject_2. A mean beside them is no answer."""
     if found.keys() & {"outcome", "system_a"}:
         return None
+    if "rater" not in found and "score" not in found and (named := several_in_a_row(draft, found)):
+        return named
     for name, header in _NUMBERED.items():
         columns = [column for column in draft.open_columns if header.fullmatch(column)]
         if len(columns) < 2 or name in found or not any(draft.holds(c, signs.holds_scores) for c in columns):
@@ -63,14 +67,15 @@ def several_in_a_row(draft: Draft, found: Found) -> Draft | None:
         cells = {stem: pl.concat(draft.sample[list(columns.values())]) for stem, columns in group.items()}
         named = {stem: field_named(re.sub("^(input|data)_", "", stem)) for stem in group}
         subjects = [s for s in group if named[s] in ("system", "system_a") or holds_clips(signs.stated(cells[s]))]
+        raters = [stem for stem in group if _RATER.search(stem) and len(group) > 1][:1]
         answers = [
             stem
             for stem, columns in group.items()
-            if stem not in subjects and not draft.not_answers.intersection(columns.values())
+            if stem not in (*subjects, *raters) and not draft.not_answers.intersection(columns.values())
             if named[stem] in (None, *ANSWERS) and not signs.BOOKKEEPING.search(stem)
             if signs.holds_scores(cells[stem]) or signs.holds_outcomes(cells[stem])
         ]
-        if subjects and answers:
+        if (subjects or raters) and answers:
             parts: list[Part] = [
                 {HEADER: draft.header(group[answers[0]][mark])} | {s: pl.col(c[mark]) for s, c in group.items()}
                 for mark in group[answers[0]]
@@ -80,7 +85,8 @@ def several_in_a_row(draft: Draft, found: Found) -> Draft | None:
             # The stems are headers like any other, and no hints.
             hints = {name: column for name, column in made.hints.items() if name not in group or name in draft.hints}
             hints |= {ANSWER: made.hints[answers[0]]} if len(answers) == 1 else {}
-            return made.noting("several clips in a row", headers=headers, has_other_rows=True).hinting(hints)
+            hints |= {"rater": made.hints[raters[0]]} if raters else {}
+            return made.noting("several answers in a row", headers=headers, has_other_rows=True).hinting(hints)
     return None
 
 
@@ -100,9 +106,11 @@ def column_for_each_axis(draft: Draft, found: Found) -> Draft | None:
         return None
     if not found.keys() & {"system", "clip"} and len({*map(axis_in, axes)}) < len(scored):
         return None
+    if found.keys() & {"system", "clip"}:
+        axes = [column for column in scored if column in axes or _is_scored_like(draft, found, column, axes[0])]
     names = {column: _AROUND_AN_AXIS.sub("", column).replace("_", " ") for column in axes}
     made = draft.stacked_answers({column: {"axis": name} for column, name in names.items()})
-    return made.noting(f"a column for each axis ({_listing(list(names.values()))})")
+    return made.noting(f"a column for each axis ({first_few(list(names.values()))})")
 
 
 def column_for_each_system(draft: Draft, found: Found) -> Draft | None:
@@ -133,13 +141,22 @@ def column_for_each_system(draft: Draft, found: Found) -> Draft | None:
     is_summary = pl.col(draft.columns[0]).str.contains(_SUMMARY)
     made = draft.rejecting({"a row of averages": is_summary})
     made = made.stacked_answers({column: {"system": name} for column, name in names.items()})
-    made = made.noting(f"a column for each system ({_listing([names[column] for column in systems])})")
+    made = made.noting(f"a column for each system ({first_few([names[column] for column in systems])})")
     made = made.noting(may_describe=not plain and not {"rater", "sentence"} <= found.keys())
     return made.noting(doubts=(Remedy("each column of scores is a system", {"kind": "ratings"}),) * is_doubtful)
 
 
 def _scored(draft: Draft, found: Found) -> list[str]:
     return [c for c in signs.may_hold_answers(draft, found.values()) if draft.holds(c, signs.holds_scores)]
+
+
+def _is_scored_like(draft: Draft, found: Found, column: str, axis: str) -> bool:
+    """Whether a column has an axis's range of scores, and is no attribute of the system, sentence or rater."""
+    own, other = (signs.numbers_in(draft.sample[name]).to_numpy() for name in (column, axis))
+    keys = [found[name] for name in ("system", "sentence", "clip", "rater") if found.get(name)]
+    sizes = [(draft.sample[key].n_unique(), draft.sample.select(key, column).n_unique()) for key in keys]
+    varies = all(pairs > size for size, pairs in sizes if size < draft.sample.height)
+    return varies and not signs.are_numbered([column]) and bool(2 * other.max() > own.max() > other.max() / 2)
 
 
 def _is_an_axis(column: str) -> bool:
@@ -149,7 +166,3 @@ def _is_an_axis(column: str) -> bool:
 def _share_a_scale(draft: Draft, columns: list[str]) -> bool:
     """Whether the columns' scores are all on a scale of a few points, or none are."""
     return len({float(signs.numbers_in(draft.sample[c]).quantile(0.75, "lower") or 0) <= 10 for c in columns}) == 1
-
-
-def _listing(names: list[str]) -> str:
-    return ", ".join(names[:12]) + (f" and {len(names) - 12} more" if names[12:] else "")
