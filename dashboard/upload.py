@@ -33,21 +33,16 @@ def import_form(study: Study) -> bool:
 
 
 def _check_and_confirm(study: Study, choices: Choices) -> None:
-    previews: list[Preview] = []
-    try:
-        previews = ask(study.preview, *choices.paths, **choices.options)
-        if not choices.refusal:
-            _verdict(previews, choices)
-    except VoicerankError as error:
-        _stopped(error, choices)
-    if choices.refusal:
-        _stopped(choices.refusal, choices)
+    # With a fixed place for each step, the options below stay open while the steps above them change.
+    with st.container():
+        previews = _checked(study, choices)
     if previews:
         # The table that needs attention, if one does.
         choices.last_preview = next((each for each in previews if each.error or each.bad_rows), previews[0])
-    if preview := choices.last_preview:
-        import_choices.columns(preview, choices)
-        import_choices.meanings(previews, choices)
+    with st.container():
+        if preview := choices.last_preview:
+            import_choices.columns(preview, choices)
+            import_choices.meanings(previews, choices)
     import_choices.reading_options(study, choices)
     if previews:
         _first_rows(choices.last_preview or previews[0], len(previews))
@@ -56,6 +51,20 @@ def _check_and_confirm(study: Study, choices: Choices) -> None:
     is_stuck = not previews or has_bad_rows or any(each.error for each in previews) or choices.refusal is not None
     if st.button("Import", type="primary", disabled=is_stuck):
         _load(study, choices)
+
+
+def _checked(study: Study, choices: Choices) -> list[Preview]:
+    """Says how the files read. There are no previews where they cannot be read at all."""
+    try:
+        previews = ask(study.preview, *choices.paths, **choices.options)
+    except VoicerankError as error:
+        _stopped(error, choices)
+        return []
+    if choices.refusal:
+        _stopped(choices.refusal, choices)
+    else:
+        _verdict(previews, choices)
+    return previews
 
 
 def _verdict(previews: Sequence[Preview], choices: Choices) -> None:

@@ -47,7 +47,7 @@ def check(censuses: Sequence[Census]) -> None:
 def _check_systems(census: Census, names: Sequence[str]) -> None:
     layout, side = census.layout, census.layout.system_field
     if side and side not in layout.stated and names and (why := _why_no_systems(census, side, names)):
-        sides = [name for name in ("system", "system_a", "system_b") if name in layout.columns] or [side]
+        sides: list[str] = [name for name in ("system", "system_a", "system_b") if name in layout.columns] or [side]
         error = OddSystems(
             f"In {layout.table.name}, the systems would come from {layout.origin(side)}, but they are {why}: "
             f"{first_few(names)}.",

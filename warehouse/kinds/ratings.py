@@ -30,7 +30,8 @@ RATINGS = Kind(
             "score",
             "number",
             "The score.",
-            "rating mos opinion_score mos_score mushra mushra_score scores ratings rating_score score_value rating_value",
+            "rating mos opinion_score mos_score mushra mushra_score scores ratings "
+            "rating_score score_value rating_value",
             vague_words=(fields.ANY_HEADER,),
             evidence=scales.holds_acr_words,
         ),

@@ -17,7 +17,8 @@ from voicerank.warehouse.importing.options import Options
 from voicerank.warehouse.importing.recognising import NotRecognised
 from voicerank.warehouse.importing.shapes.draft import SHEET, SOURCE_FILE, Draft
 from voicerank.warehouse.importing.table import BATCH_ROWS, SAMPLE_ROWS
-from voicerank.warehouse.kinds.fields import LINE
+from voicerank.warehouse.kinds.fields import LINE, certain
+from voicerank.warehouse.kinds.scales import OUTSIDE
 from voicerank.warehouse.refusals import Refusal, Remedy
 
 
@@ -143,23 +144,16 @@ def _labels(layout: Layout, batch: Interpreted) -> dict[str, str | None]:
     if answer is None or answer not in batch.named.columns:
         return {}
     answers = [name for name, held in layout.fields.items() if name == answer or held.type == "outcome"]
-    unread = batch.problems.filter(pl.col("field").is_in(answers), pl.col("value") != "")
-    if answer != "outcome":
-        unread = unread.filter(
-            pl.col("value").cast(pl.Float64, strict=False).is_null() | (answer in ("verdict", "grade"))
-        )
-    found: dict[str, str | None] = dict.fromkeys(unread["value"].unique(maintain_order=True).head(MOST_LABELS).sort())
+    unread = batch.problems.filter(pl.col("field").is_in(answers), pl.col("value") != "", pl.col("problem") != OUTSIDE)
+    found: dict[str, str | None] = dict.fromkeys(unread["value"].unique(maintain_order=True).head(MOST_LABELS))
     sides = [name for name in ("system_a", "system_b") if name in batch.named.columns]
-    pairs = pl.DataFrame([batch.named[answer].alias("label"), batch.answers.alias("meant"), *batch.named[sides]])
-    pairs = plain(pairs.unique(maintain_order=True)).with_columns(pl.col("label").str.strip_chars())
+    pairs = plain(batch.named.select(*sides, label=answer, meant=batch.answers).unique(maintain_order=True))
+    pairs = pairs.with_columns(pl.col("label").str.strip_chars())
     label = pl.col("label").str.to_lowercase()
-    is_plain = pl.any_horizontal(
-        label == "", label.str.starts_with("\x02"), *(label == pl.col(s).str.to_lowercase() for s in sides)
-    )
-    if answer != "outcome":
-        is_plain |= label.str.replace(",", ".").cast(pl.Float64, strict=False).eq_missing(
-            pl.col("meant").cast(pl.Float64, strict=False)
-        ) & (answer != "verdict")
-    for text, meant in pairs.filter(~is_plain)["label", "meant"].unique(maintain_order=True).head(MOST_LABELS).rows():
+    is_plain = [label == "", label.str.starts_with(certain("")), *(label == pl.col(s).str.to_lowercase() for s in sides)]
+    if batch.answers.dtype.is_float():
+        is_plain.append((label.str.replace(",", ".").cast(pl.Float64, strict=False) == pl.col("meant")).fill_null(False))
+    worded = pairs.filter(~pl.any_horizontal(is_plain))["label", "meant"].unique(maintain_order=True)
+    for text, meant in worded.head(MOST_LABELS).rows():
         found.setdefault(text, outcomes.BLANK if meant is None else f"{meant:g}" if isinstance(meant, float) else meant)
     return found
