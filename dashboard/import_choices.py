@@ -195,5 +195,6 @@ def _key(choices: Choices) -> None:
 def _under(text: str) -> DeltaGenerator:
     """A place for a control whose label is the user's text, which a real label would read as Markdown."""
     box = st.container(width=WIDTH, gap="xxsmall")
-    box.text(text)
+    with box:
+        ui.label(text)
     return box

@@ -37,6 +37,10 @@ def strong(text: str) -> None:
     st.html(f'<p style="font-weight:600;margin:0;overflow-wrap:anywhere">{escape(text)}</p>')
 
 
+def label(text: str) -> None:
+    st.html(f'<p style="font-size:.875rem;margin:0;overflow-wrap:anywhere">{escape(text)}</p>')
+
+
 def caption(*texts: str) -> None:
     lines = "<br>".join(escape(text) for text in texts if text)
     if lines:

@@ -106,7 +106,9 @@ def _remedies(remedies: Sequence[Remedy], choices: Choices) -> None:
     for place, remedy in enumerate(remedies):
         changed = [name for name, value in remedy.options.items() if value != choices.options.get(name)]
         if remedy.has_blanks:
-            ui.caption(f"If {remedy.when}: use {listed(import_choices.place_of(name) for name in changed)}.")
+            # The headline has asked for the answers' meanings already.
+            places = listed(import_choices.place_of(name) for name in changed if changed != ["value"])
+            ui.caption(f"If {remedy.when}, use {places}." if places else "")
             continue
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             with st.container(gap="xxsmall"):

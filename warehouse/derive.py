@@ -7,7 +7,7 @@ from voicerank.warehouse.aliases import apply_aliases
 from voicerank.warehouse.catalog import Catalog
 from voicerank.warehouse.kinds import KINDS
 from voicerank.warehouse.kinds.fields import Kind
-from voicerank.warehouse.sentence_ids import split_by_language
+from voicerank.warehouse.sentence_ids import forget_whole_ids, split_by_language
 from voicerank.warehouse.views import publish_views
 
 RATER_EXCLUDED = "rater excluded"
@@ -18,10 +18,11 @@ _EXCLUDED_RATERS = """
     where restored_at is null"""
 
 
-def derive(connection: DuckDBPyConnection) -> None:
+def derive(connection: DuckDBPyConnection, has_all_rows: bool = True) -> None:
     catalog = Catalog(connection)
     apply_aliases(connection)
-    split_by_language(connection, catalog)
+    if split_by_language(connection, catalog) and has_all_rows:
+        forget_whole_ids(connection)
     for kind in KINDS.values():
         if kind.describes:
             _describe(connection, catalog, kind)

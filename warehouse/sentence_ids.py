@@ -12,10 +12,11 @@ from voicerank.warehouse.kinds import KINDS
 _OWN = "(own.name, own.language, own.test) is not distinct from (misplaced.name, misplaced.language, misplaced.test)"
 
 
-def split_by_language(connection: DuckDBPyConnection, catalog: Catalog) -> None:
+def split_by_language(connection: DuckDBPyConnection, catalog: Catalog) -> bool:
+    """Returns whether there are any such ids."""
     kinds = [kind for kind in KINDS if catalog.fills_itself(kind, "sentence", "language")]
     if not _find_restarted(connection, [kind for kind in kinds if catalog.fills_itself(kind, "text")]):
-        return
+        return False
     # What a table of sentences says without naming a test holds for the id in every test.
     connection.execute(f"""
         create or replace temp table misplaced as
@@ -35,6 +36,11 @@ def split_by_language(connection: DuckDBPyConnection, catalog: Catalog) -> None:
             update store.{kind} as t set sentence_code = own.code
             from misplaced join store.sentence_names as own on {_OWN}
             where t.sentence_code = misplaced.code and t.language = misplaced.language""")
+    return True
+
+
+def forget_whole_ids(connection: DuckDBPyConnection) -> None:
+    """After a split: the entries without a language that no row uses."""
     used = _distinct("sentence_code", [name for name, kind in KINDS.items() if "sentence" in kind.by_name])
     connection.execute(f"""
         delete from store.sentence_names as names

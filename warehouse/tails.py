@@ -32,7 +32,7 @@ def write_tail(path: Path, base: Path, waiting: entries.Waiting) -> None:
         connection.execute("detach base")
         entries.add_names(connection, waiting)
         entries.load(connection, waiting)
-        derive(connection)
+        derive(connection, has_all_rows=False)
         connection.execute(f"{attach(base, 'base')}; create schema tail")
         in_base = _columns(connection, "base")
         for table, columns in _columns(connection, "memory").items():

@@ -150,9 +150,15 @@ def _labels(layout: Layout, batch: Interpreted) -> dict[str, str | None]:
     pairs = plain(batch.named.select(*sides, label=answer, meant=batch.answers).unique(maintain_order=True))
     pairs = pairs.with_columns(pl.col("label").str.strip_chars())
     label = pl.col("label").str.to_lowercase()
-    is_plain = [label == "", label.str.starts_with(certain("")), *(label == pl.col(s).str.to_lowercase() for s in sides)]
+    is_plain = [
+        label == "",
+        label.str.starts_with(certain("")),
+        *(label == pl.col(s).str.to_lowercase() for s in sides),
+    ]
     if batch.answers.dtype.is_float():
-        is_plain.append((label.str.replace(",", ".").cast(pl.Float64, strict=False) == pl.col("meant")).fill_null(False))
+        is_plain.append(
+            (label.str.replace(",", ".").cast(pl.Float64, strict=False) == pl.col("meant")).fill_null(False)
+        )
     worded = pairs.filter(~pl.any_horizontal(is_plain))["label", "meant"].unique(maintain_order=True)
     for text, meant in worded.head(MOST_LABELS).rows():
         found.setdefault(text, outcomes.BLANK if meant is None else f"{meant:g}" if isinstance(meant, float) else meant)

@@ -34,7 +34,7 @@ def advised(refusal: Refusal, inputs: Inputs, options: Options) -> Refusal:
     shown: dict[str, Remedy] = {}
     for remedy in _Trials(inputs).remedies(refusal, options, _DEEPEST):
         # Two ways to one board need not both be shown.
-        board = remedy.gives.partition(" System: ")[0] or remedy.when
+        board = remedy.gives.partition(" System: ")[0] if " System: " in remedy.gives else remedy.when
         shown.setdefault(f"{board} {[remedy.options.get(name) for name in ('scale', 'date_order')]}", remedy)
         if len(shown) == _MOST_SHOWN:
             break

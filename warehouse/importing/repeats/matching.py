@@ -237,7 +237,9 @@ class Repeats:
             "select source from store.imports where import_id = ?", [number]
         ).fetchall()
         earlier = source if number in self.unfinished else f"import {number} ({source})"
-        merge = Remedy("the equal rows are the same answers", {"merge": True}, f"{new - overlap.equal:,} more rows")
+        merge = Remedy(
+            "the equal rows are the same answers", {"merge": True}, f"{old + new - overlap.equal:,} rows from the two."
+        )
         one_sheet = Remedy("only one sheet is meant", {"sheet": Blank("NAME")})
         return Refusal(
             f"{overlap.equal:,} of the {new:,} rows of {table.name} equal rows of {earlier}, which has {old:,}. "
@@ -249,8 +251,8 @@ class Repeats:
 
     def _either(self, number: int, old: int, new: int) -> list[Remedy]:
         replaced = {"replace": [*self.options.replace, number]}
-        replace = Remedy(f"it corrects import {number}", replaced, f"its {new:,} rows in place of those {old:,}")
-        keep = Remedy("it is another session", {"keep_duplicates": True}, f"{old + new:,} rows from the two")
+        replace = Remedy(f"it corrects import {number}", replaced, f"its {new:,} rows in place of those {old:,}.")
+        keep = Remedy("it is another session", {"keep_duplicates": True}, f"{old + new:,} rows from the two.")
         return [keep] if number in self.unfinished else [replace, keep]
 
     def _refuse_reinterpretation(self, earlier: _Earlier) -> None:
