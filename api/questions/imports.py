@@ -140,7 +140,7 @@ def _notes(censuses: Sequence[Census], passed_over: Sequence[str], totals: Mappi
 
     layouts = [census.layout for census in censuses]
     private = dict.fromkeys(column for layout in layouts for column in layout.private)
-    readings = [f"Read as {', with '.join(layout.draft.said)}." for layout in layouts if layout.draft.said]
+    readings = [f"Read as {'; '.join(layout.draft.said)}." for layout in layouts if layout.draft.said]
     answers = [layout for layout in layouts if "rater" in layout.kind.by_name and not layout.kind.describes]
     notes: dict[str, object] = dict.fromkeys([*description(censuses), *readings], True)
     notes |= {

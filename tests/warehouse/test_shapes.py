@@ -43,7 +43,9 @@ def follow_first_advice(study, *data):
     assert first.gives.startswith(summary.notes[0])
 
 
-@pytest.mark.parametrize("rater", ["evaluator_id", "IDListener", "listener_name", "session_id", "Subject No.", "name"])
+@pytest.mark.parametrize(
+    "rater", ["evaluator_id", "IDListener", "listener_name", "session_id", "Subject No.", "user_email_hash", "name"]
+)
 def test_rater_and_sentence_headers_are_found_by_their_words(study, file, rater):
     summary = study.load(file(f"{rater},system,UttID,score | p,aur,s1,5 | p,bir,s2,2 | q,aur,s2,4 | q,bir,s1,3"))
     assert stored(study, "select count(distinct rater), count(distinct sentence) from ratings") == [(2, 2)]
@@ -63,6 +65,7 @@ def test_rater_and_sentence_headers_are_found_by_their_words(study, file, rater)
         "system,rating_0,subject_0,rating_1,subject_1 | aur,5,p,4,q | bir,2,q,3,p",
         "system,score,state | aur,5,Valid | aur,4,Valid | aur,1,Invalid | bir,2,Valid | bir,3,Valid",
         {"name": "p", "data": json.dumps({"pages": LONG})},
+        """system,ratings,participant_ids | aur,"[5.0, 4.0]","['p', 'q']" | bir,"[2, 3]","['p', 'q']\"""",
         "system,R1,R2,MOS | aur,5,4,4.5 | bir,2,3,2.5",
         "Participant,aur/1.wav,bir/1.wav | p,5,2 | q,4,3",
         "Timestamp,Clip 1 [aur],Clip 1 [bir],Clip 2 [aur],Clip 2 [bir] | 2026/03/01 9:00:00 PM GMT+5:30,5,2,4,3",
@@ -139,6 +142,7 @@ def test_a_file_for_each_system_or_listener(study, file, tmp_path):
     "content",
     [
         "listener,sentence,Q1,Q2,Q3 | p,s1,4,2,3 | p,s2,5,3,3",
+        "subject," + ",".join(f"trial_{n}_id_1" for n in range(8)) + " | p" + ",4" * 8,
         "Participant,Q1,Q2,Q3 | p,4,2,3 | q,5,3,3",
         "listener,sentence,sig,bak,ovrl | p,s1,4,2,3 | p,s2,5,3,3",
         "listener,condition,score | p,naturalness,4 | p,similarity,3",

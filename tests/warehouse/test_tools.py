@@ -128,6 +128,12 @@ def test_p808_comparisons_are_graded_for_the_processed_clip(study, load):
     assert found == [("aur", "src", 1, "a", "a"), ("bir", "src", -2, "b", "b")]
 
 
+def test_webmushra_without_names_has_a_rater_for_each_session(study, load):
+    rows = (f"t,{age},s1,{system},50" for age in (30, 30, 41) for system in ("aur", "bir"))
+    load(" | ".join(["session_test_id,age,trial_id,rating_stimulus,rating_score", *rows]))
+    assert stored(study, "select count(*) from ratings group by rater") == [(2,)] * 3
+
+
 def test_webmushra_paired_comparisons_record_no_order(study, load):
     header = "session_test_id,email,trial_id,choice_reference,choice_non_reference,choice_answer,choice_time"
     rows = (f"t,p,{answer},reference,C1,{answer},9" for answer in ("correct", "incorrect", "undecided", "unknown"))

@@ -22,7 +22,7 @@ class Census:
     scores: tuple[float, float] | None = None
     """The lowest and highest."""
     has_several_clips: bool = False
-    """Whether some system was heard in more than one."""
+    """Whether the systems are mostly heard in more than one."""
 
     def add(self, rows: pl.DataFrame) -> None:
         systems = [name for name, held in self.layout.fields.items() if held.type == "system" and name in rows.columns]
@@ -46,7 +46,7 @@ class Census:
             ends = [*rows.select(low=pl.min("score"), high=pl.max("score")).row(0), *(self.scores or ())]
             self.scores = (min(ends), max(ends))
         if not self.has_several_clips and systems and (heard := self.layout.heard) in rows.columns:
-            self.has_several_clips = rows.select(systems[0], heard).n_unique() > rows[systems[0]].n_unique()
+            self.has_several_clips = 2 * rows.select(systems[0], heard).n_unique() > 3 * rows[systems[0]].n_unique()
 
 
 def description(censuses: Sequence[Census]) -> list[str]:

@@ -21,7 +21,9 @@ _ROWS_TO_SHOW_A_RANGE = 200
 _OF_A_QUESTION = re.compile("question|criteri|task|method|measure|attribute|aspect|dimension|scale|type|categor")
 _NO_SYSTEM = re.compile(r"(?i)[sup]?\d+|train|test|dev|val|valid|validation|eval|(fe)?male|seen|unseen")
 """What else people sort their clips into folders by."""
-_NO_SENTENCE = r"(?i)^(ref(erence)?|anchor.*|gt|ground.?truth|orig(inal)?|baseline|ours|proposed)$"
+_NO_SENTENCE = (
+    r"(?i)(?:^|[_ -])(ref(?:erence)?|anchor\d*|gt|ground.?truth|orig(?:inal)?|baseline|ours|proposed)(?:$|[_ -])"
+)
 
 
 class OddSystems(Refusal):
@@ -85,11 +87,11 @@ def _are_other_folders(layout: Layout, side: str, names: Sequence[str]) -> bool:
     if any(all(map(_NO_SYSTEM.fullmatch, level)) for level in zip(*(n.split("/") for n in names), strict=False)):
         return True
     clips = pl.col(layout.columns.get("clip") or layout.columns["audio_a"])
-    files = layout.draft.sample.select(folders.parts_of(clips)[1]).to_series().drop_nulls().unique()
-    are_numbered = all(re.search(r"\d", name) for name in names)
-    return len(files) > 1 and bool(
-        files.str.contains(_NO_SENTENCE).any() or (are_numbered and not files.str.contains(r"\d").any())
-    )
+    folder, stem = folders.parts_of(clips)
+    files = layout.draft.sample.select(folder=folder, stem=stem, mark=stem.str.extract(_NO_SENTENCE)).unique()
+    has_numbered_folders = all(re.search(r"\d", name) for name in names) and not files["stem"].str.contains(r"\d").any()
+    has_marked_files = files.drop_nulls("mark")["folder"].n_unique() > 1 and files["mark"].has_nulls()
+    return files["stem"].n_unique() > 1 and (has_numbered_folders or has_marked_files)
 
 
 def _check_one_question(layout: Layout) -> None:

@@ -29,6 +29,8 @@ _SHAPES = (
 """Each is tried once, in this order, for as long as no kind of answers fits."""
 _SIGNS_OF_ANSWERS = {"system_a", "system_b", "outcome", "score"}
 _FEWEST_QUESTIONS = 3
+_MOST_NUMBERS = 8
+"""A table of raters or sentences seldom has so many columns of small numbers, whatever their headers."""
 
 
 @dataclass(frozen=True)
@@ -57,9 +59,13 @@ def recognise(table: Table, options: Options) -> Layout:
     unshaped, rival = draft, _fitting(attempts, draft, options)
     is_confirmed = options.kind is not None or "scale" in options.constants
     if rival is None or not (rival.kind.describes and (options.kind or _is_named_after(table, rival.kind))):
-        for shape in (wide.numbered_columns, *_SHAPES):
+        for shape in (wide.lists_in_cells, wide.numbered_columns, *_SHAPES):
             fit = _fitting(attempts, draft, options)
-            if fit and not fit.kind.describes and (shape in _SHAPES or "score" in mapped):
+            if (
+                fit
+                and not fit.kind.describes
+                and (shape in _SHAPES or ("score" in mapped and shape is wide.numbered_columns))
+            ):
                 break
             if reshaped := shape(draft, _found(draft, attempts, options)):
                 if reshaped.doubts and not (is_confirmed and reshaped.rewrites != draft.rewrites):
@@ -169,9 +175,11 @@ def _refuse_if_either(unshaped: Draft, rival: Attempt, draft: Draft, fit: Attemp
             raise Refusal(f"{name} may hold {fit.kind.name}, or describe {kind}.", as_answers, as_attributes)
     elif fit and kind != "systems":
         answered = questions.answer_columns(unshaped, rival.found)
-        if sum(unshaped.sample[column].str.len_bytes().sum() > 0 for column in answered) >= _FEWEST_QUESTIONS:
+        filled = [column for column in answered if not unshaped.holds(column, signs.is_blank)]
+        scored = [column for column in unshaped.open_columns if unshaped.holds(column, signs.holds_scores)]
+        if len(filled) >= _FEWEST_QUESTIONS or len(scored) >= _MOST_NUMBERS:
             as_form = Remedy("it is a form with a column for each question", {"key": Blank("FILE")})
-            raise Refusal(f"{name} may hold the answers to a form, or describe {kind}.", as_attributes, as_form)
+            raise Refusal(f"{name} may hold the answers to a form, or describe {kind}.", as_form, as_attributes)
 
 
 def _not_recognised(

@@ -22,8 +22,11 @@ RATER_NOUNS = (
     "rater listener worker judge annotator participant observer subject respondent reviewer evaluator assessor "
     "tester voter turker labell?er user"
 )
-SENTENCE_NOUNS = "sentence sent utterance utt prompt item"
-_QUALIFIER = "(id|uu?id|name|no|nr|num|number|code|key|hash|idx|index|anon|anonymous|anonymi[sz]ed|unique|mturk|crowd)"
+SENTENCE_NOUNS = "sentence sent utterance utt prompt item phrase passage"
+_QUALIFIER = (
+    "(ids?|uu?id|name|no|nr|num|number|code|key|hash|idx|index|anon|anonymous|anonymi[sz]ed|unique|mturk|crowd"
+    "|prolific|e?mail|hashed|token|label|initials|nick|nickname|alias|first|full)"
+)
 
 
 @dataclass(frozen=True)
@@ -146,7 +149,7 @@ RATER = Field(
     "participant_id prolific_pid observer subject subject_id respondent respondent_id response_id reviewer "
     "evaluator voter user",
     dictionary="rater",
-    words=(*named_after(RATER_NOUNS), "prolificid|e?mail(address)?", "(session|assignment|submission)(id|uuid)"),
+    words=(*named_after(RATER_NOUNS), "prolificid|e?mail(address)?", ".*(session|assignment|submission)(id|uuid)"),
 )
 SENTENCE = Field(
     "sentence",
@@ -155,7 +158,7 @@ SENTENCE = Field(
     "sentence_id prompt_id text_id utterance_id question_id item_id sentence prompt utterance item scene",
     dictionary="sentence",
     words=(*named_after(SENTENCE_NOUNS), "(text|file|sample|excerpt|track|song)(id|no|nr|num|number|idx|index)"),
-    vague_words=("(trial|page|excerpt|track|song|sample)(id|name)?",),
+    vague_words=("(trial|page|excerpt|track|song|sample|signal)(id|name)?",),
     evidence=lambda cells: cells.str.contains(r"\p{L}").all() and not holds_clips(cells),
 )
 TEXT = Field(

@@ -17,6 +17,7 @@ _AXIS = re.compile(
     rf"(?:^|_)({'|'.join(AXES)}|(?:speaker_|spk_)?sim(?:ilar|ilarity)?|nat(?:ural|uralness)?|intelligible|quality|prosody"
     r"|clarity|pleasant(?:ness)?|(?:listening_)?effort|fluency|pronunciation|intonation|rhythm|emotion|expressive"
     r"|expressivity|timbre|likeability|likability|human(?:_?likeness|ness)|relevance|fidelity|musicality|coherence"
+    r"|consistency|richness|enjoyment|usefulness"
     r"|[nsqdepi]_?mos|sig|bak|ovrl?|signal|background|overall|noisiness|colou?ration|discontinuity|loudness|reverb)(?:$|_)"
 )
 _NUMBER = r"[-+]?\d+(?:\.\d+)?"

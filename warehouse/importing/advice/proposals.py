@@ -150,10 +150,11 @@ class _Cells:
         heard = [self.found[name] for name in ("clip", "sentence") if self.found.get(name)]
         for column in dict.fromkeys([*heard, *(c for c in self.free if c != score)]):
             cells, header = self.rows[column], self.draft.header(column)
-            if signs.ABOUT_THE_RATER.search(column) or not cells.count() or self._describes_raters(column):
+            is_a_list = cells.str.contains(", ", literal=True).all()
+            if signs.ABOUT_THE_RATER.search(column) or is_a_list or self._describes_raters(column):
                 continue
             is_named, is_text = bool(_SYSTEM_WORDS.search(column)), cells.str.contains(r"\p{L}").any()
-            is_open = is_named or (is_text and not signs.BOOKKEEPING.search(column))
+            is_open = is_named or column == "key" or (is_text and not signs.BOOKKEEPING.search(column))
             if is_open and column not in heard and _could_be_systems(cells) and not holds_clips(cells.drop_nulls()):
                 # A column of its own is plainer than a part of a name that groups the rows as well.
                 evidence = (_evidence(cells, scores) + 3) * (1.5 if is_named else 1.1) + 3 * is_named
@@ -164,9 +165,7 @@ class _Cells:
                     yield evidence, f'"{header}" is {template}', {"pattern": {name: template}}, column
 
     def _describes_raters(self, column: str) -> bool:
-        if not (rater := self.found.get("rater")) or 2 * (raters := self.rows[rater].n_unique()) > self.rows.height:
-            return False
-        return self.rows.select(*{rater, column}).n_unique() == raters
+        return signs.describes(self.rows, column, self.found.get("rater"))
 
     def _sides(self) -> Iterator[tuple[str, Sequence[str], dict[str, Any]]]:
         """Pairs of columns that hold the same names or clips."""

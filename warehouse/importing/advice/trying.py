@@ -84,7 +84,9 @@ class _Trials:
             found = {n: c for n, c in layout.columns.items() if layout.fields[n].type not in ("system", "kept")}
             is_derived = (layout.origin("sentence") or "").startswith("the name in")
             found = {name: column for name, column in found.items() if name != "sentence" or not is_derived}
-            yield from islice(proposals(layout.draft, found, self._tables(options)), 4)
+            others = proposals(layout.draft, found, self._tables(options))
+            doubted = layout.columns.get("system", "")
+            yield from islice((each for each in others if each.options.get("map", {}).get("system") != doubted), 4)
         yield from refusal.remedies
 
     def _tables(self, options: Options) -> int:

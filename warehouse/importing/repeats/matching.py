@@ -18,7 +18,7 @@ from voicerank.sql import identifier
 from voicerank.warehouse.importing.layout import Layout
 from voicerank.warehouse.importing.options import Options
 from voicerank.warehouse.importing.repeats import vote_ids
-from voicerank.warehouse.importing.shapes.questions import ROW
+from voicerank.warehouse.importing.shapes.draft import ROW
 from voicerank.warehouse.kinds.fields import ANSWERS, UNPOOLED
 from voicerank.warehouse.refusals import Blank, Refusal, Remedy
 

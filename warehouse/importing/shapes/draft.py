@@ -15,6 +15,8 @@ ANSWER = "answer"
 """In `hints`, it stands for the outcome, grade, score or verdict, whichever the kind turns out to have."""
 SOURCE_FILE, SHEET = "source_file", "sheet"
 """Columns that a table gains when something names them."""
+ROW = "the place in the file"
+"""The origin of a rater whom the file does not name."""
 _REASON = "exclusion_reason"
 Part = Mapping[str, str | pl.Expr | None]
 """The cells that one lot of stacked rows gains: text, or an expression over the table's columns."""

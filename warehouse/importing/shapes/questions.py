@@ -15,14 +15,12 @@ from voicerank.warehouse.importing.headers import field_named
 from voicerank.warehouse.importing.options import Options
 from voicerank.warehouse.importing.readers.files import read_files
 from voicerank.warehouse.importing.shapes import patterns, signs
-from voicerank.warehouse.importing.shapes.draft import Draft, Part
+from voicerank.warehouse.importing.shapes.draft import ROW, Draft, Part
 from voicerank.warehouse.importing.table import BATCH_ROWS, from_any_frame
 from voicerank.warehouse.kinds.fields import LINE, holds_clips
 from voicerank.warehouse.kinds.scales import axis_in
 from voicerank.warehouse.refusals import Remedy
 
-ROW = "the row"
-"""The origin of a rater whom a form does not name."""
 _IN_BRACKETS = re.compile(r"(.*?)\s*\[([^\[\]]+)\]", re.DOTALL)
 _AFTER_A_DASH = re.compile(r"(.*\S) - (.+)", re.DOTALL)
 _LONGEST_NAME = 40

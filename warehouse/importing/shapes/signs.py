@@ -17,7 +17,7 @@ ABOUT_THE_RATER = re.compile(
     r"|pool|native|device|browser)($|_)"
 )
 BOOKKEEPING = re.compile(
-    r"(^|_)(id|idx|index|row|unnamed|order|trial|page|block|batch|session|round|attempt|sheet|time|timestamp|rt|seconds"
+    r"(^|_)(id|idx|index|key|nr|row|unnamed|order|trial|page|block|batch|session|round|attempt|sheet|time|timestamp|rt|seconds"
     r"|minutes|duration|latency|length|words|characters|chars|syllables|count|clicks?|difficulty|confidence|progress"
     r"|finished|comments?|notes?|remarks?|mean|average|avg|median|total|sum|sd|std|var|ci|95|min|max|rank)($|_)"
     r"|^(n|num|number)_|^(n|no|nr|number|group|level|status)$"
@@ -67,6 +67,13 @@ def may_hold_answers(draft: Draft, claimed: Iterable[str]) -> list[str]:
     taken = {*claimed, *draft.not_answers}
     unclaimed = (column for column in draft.open_columns if column not in taken)
     return [column for column in unclaimed if not (ABOUT_THE_RATER.search(column) or BOOKKEEPING.search(column))]
+
+
+def describes(rows: pl.DataFrame, column: str, key: str | None) -> bool:
+    """Whether a column says one thing of each rater, or whatever else `key` names, though each has several rows."""
+    if not key or 2 * (size := rows[key].n_unique()) > rows.height:
+        return False
+    return rows.select(*{key, column}).n_unique() == size
 
 
 def are_numbered(names: Iterable[str]) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from voicerank.errors import VoicerankError
+from voicerank.warehouse.importing.headers import field_named
 from voicerank.warehouse.importing.shapes import machine_scores, unpacking
 from voicerank.warehouse.importing.shapes.draft import SOURCE_FILE, Draft
 from voicerank.warehouse.kinds.scales import MUSHRA_SCALE
@@ -70,7 +71,13 @@ def _has_questions(draft: Draft) -> bool:
 
 
 _WEBMUSHRA = {"sentence": "trial_id", "test": "session_test_id", "rater": "session_uuid email name"}
-_PYMUSHRA = {"sentence": "wm_id", "test": "wm_test_id", "rater": "questionaire_uuid", "rated_at": "wm_date"}
+_PYMUSHRA = {
+    "sentence": "wm_id",
+    "test": "wm_test_id",
+    "rater": "questionaire_uuid",
+    "rated_at": "wm_date",
+    "axis": "wm_type",
+}
 _OF_QUALTRICS = "status|progress|finished|.*_(first_click|last_click|page_submit|click_count|do|text)|location_.*"
 
 TOOLS = (
@@ -148,6 +155,12 @@ TOOLS = (
         columns={"seconds_taken": "lead_time"},
         answers="(?!(annotator|annotation_id|lead_time|agreement)$).*",
         unpack=unpacking.label_studio_cells,
+    ),
+    Tool(
+        "a run of rows for each listener",
+        "session_test_id trial_id",
+        unpack=unpacking.webmushra_sessions,
+        shows=lambda draft: not any(field_named(column) == "rater" or column == "name" for column in draft.columns),
     ),
     Tool(
         "webMUSHRA's results",

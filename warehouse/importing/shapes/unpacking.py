@@ -12,7 +12,7 @@ from voicerank.analytics.votes import AXES
 from voicerank.warehouse.importing.readers.nesting import flattened
 from voicerank.warehouse.importing.readers.records import cell_of, decoded, whole_characters
 from voicerank.warehouse.importing.shapes import folders, signs
-from voicerank.warehouse.importing.shapes.draft import ANSWER, Draft, Part
+from voicerank.warehouse.importing.shapes.draft import ANSWER, ROW, Draft, Part
 from voicerank.warehouse.kinds.fields import AUDIO_SUFFIX, HEADER, certain
 from voicerank.warehouse.labels import snake_case
 
@@ -129,6 +129,23 @@ def label_studio_cells(draft: Draft) -> Draft:
     """Its answers are cells such as [{"rating": 4}]."""
     inner = r'^\[\{"(?:rating|selected|number)": "?([^"}]*)"?\}\]$'
     return draft.rewritten(lambda frame: frame.with_columns(pl.col(draft.columns).str.replace(inner, "$1")))
+
+
+def webmushra_sessions(draft: Draft) -> Draft:
+    """Each session is appended whole. The next begins where the questionnaire's answers change or a trial recurs."""
+    questionnaire = draft.columns[: draft.columns.index("trial_id")]
+    trial = _like(draft, "trial_id|stimuli|rating_stimulus|(rating|choice)_non_reference")
+
+    def numbered(frame: pl.DataFrame) -> pl.DataFrame:
+        number, listener, heard, raters = 0, None, set[tuple[str, ...]](), []
+        for answers, played in zip(frame.select(questionnaire).rows(), frame.select(trial).rows(), strict=True):
+            if answers != listener or played in heard:
+                number, listener, heard = number + 1, answers, set()
+            heard.add(played)
+            raters.append(f"{draft.table.name}, session {number}")
+        return frame.with_columns(rater=pl.Series(raters, dtype=pl.String))
+
+    return draft.rewritten_whole(numbered).noting(hints={"rater": "rater"}, headers={"rater": ROW})
 
 
 def likert_scales(draft: Draft) -> Draft:

@@ -55,6 +55,26 @@ def numbered_columns(draft: Draft, found: Found) -> Draft | None:
     return None
 
 
+def lists_in_cells(draft: Draft, found: Found) -> Draft | None:
+    """A clip's scores as one cell such as [4, 5, 3], perhaps beside a list of their raters."""
+    columns = [column for column in draft.open_columns if draft.holds(column, _holds_lists)]
+    if found.get("score") not in columns:
+        return None
+    items = {column: pl.col(column).str.extract_all(r"""[^\[\]'",\s]+""") for column in columns}
+    is_as_long = draft.sample.select(
+        **{c: (i.list.len() == items[found["score"]].list.len()).all() for c, i in items.items()}
+    )
+    lists = {column: items[column] for column in columns if is_as_long[column].item()}
+
+    def spread(frame: pl.DataFrame) -> pl.DataFrame:
+        # Should a list of raters be short further down, its scores stay, unnamed.
+        places = pl.int_ranges(lists[found["score"]].list.len().clip(1))
+        alike = {column: held.list.gather(places, null_on_oob=True) for column, held in lists.items()}
+        return frame.with_columns(**alike).explode(list(lists))
+
+    return draft.rewritten(spread).noting("a list of scores in each row")
+
+
 def several_in_a_row(draft: Draft, found: Found) -> Draft | None:
     """Groups of columns that differ by a number, such as audio_1, score_1, audio_2, score_2."""
     marked: dict[str, dict[str, str]] = defaultdict(dict)
@@ -104,10 +124,9 @@ def column_for_each_axis(draft: Draft, found: Found) -> Draft | None:
     axes = [column for column in scored if axis_in(column)]
     if not axes or found.keys() & {"score", "axis"} or not found.keys() & {"rater", "sentence", "clip"}:
         return None
-    if not found.keys() & {"system", "clip"} and len({*map(axis_in, axes)}) < len(scored):
+    if not found.keys() & {"system", "clip"} and not _are_mostly_axes(scored):
         return None
-    if found.keys() & {"system", "clip"}:
-        axes = [column for column in scored if column in axes or _is_scored_like(draft, found, column, axes[0])]
+    axes = [column for column in scored if column in axes or _is_scored_like(draft, found, column, axes[0])]
     names = {column: _AROUND_AN_AXIS.sub("", column).replace("_", " ") for column in axes}
     made = draft.stacked_answers({column: {"axis": name} for column, name in names.items()})
     return made.noting(f"a column for each axis ({first_few(list(names.values()))})")
@@ -124,6 +143,9 @@ def column_for_each_system(draft: Draft, found: Found) -> Draft | None:
     if len(systems) < 2 or any(map(_SIDE_OF_A_VOTE.fullmatch, words)):
         return None
     if "system" in found:
+        varied = [column for column in systems if not signs.describes(draft.sample, column, found.get("rater"))]
+        if len(varied) < 2 or not _share_a_scale(draft, varied):
+            return None
         others = [name for name in ("rater", "sentence", "axis") if name not in found]
         tried = (Remedy(f"each column of scores is one {n}'s", {"pattern": {HEADERS: f"{{{n}}}"}}) for n in others)
         return draft.noting(doubts=tuple(tried))
@@ -134,6 +156,10 @@ def column_for_each_system(draft: Draft, found: Found) -> Draft | None:
     is_doubtful = len(systems) <= 2 * len(words) or not (plain or found.keys() & {"rater", "sentence", "text"})
     is_doubtful |= len(plain) == 2 == len(systems) - 1 and all(map(_SIDE_OF_A_VOTE.fullmatch, plain))
     is_doubtful |= not plain and ("clip" in found or signs.are_crossed(systems) or not _share_a_scale(draft, systems))
+    names_others = (
+        c for c in (*words, "key") if c in draft.columns and 1 < draft.sample[c].n_unique() <= draft.sample.height / 2
+    )
+    is_doubtful |= not plain and any(not _is_attribute(draft, found, column) for column in names_others)
     # A system may get its first score below the rows that were sampled.
     names = {column: draft.header(column) for column in open_columns if column in (*systems, *blank)}
     if all(_SCORE_WORD.search(names[column]) for column in systems):
@@ -146,17 +172,29 @@ def column_for_each_system(draft: Draft, found: Found) -> Draft | None:
     return made.noting(doubts=(Remedy("each column of scores is a system", {"kind": "ratings"}),) * is_doubtful)
 
 
+def _holds_lists(cells: pl.Series) -> bool:
+    return len(given := signs.stated(cells)) > 0 and bool(given.str.contains(r"^\[[^\[{]*\]$").all())
+
+
 def _scored(draft: Draft, found: Found) -> list[str]:
     return [c for c in signs.may_hold_answers(draft, found.values()) if draft.holds(c, signs.holds_scores)]
+
+
+def _is_attribute(draft: Draft, found: Found, column: str) -> bool:
+    return any(
+        signs.describes(draft.sample, column, found.get(name)) for name in ("system", "sentence", "clip", "rater")
+    )
 
 
 def _is_scored_like(draft: Draft, found: Found, column: str, axis: str) -> bool:
     """Whether a column has an axis's range of scores, and is no attribute of the system, sentence or rater."""
     own, other = (signs.numbers_in(draft.sample[name]).to_numpy() for name in (column, axis))
-    keys = [found[name] for name in ("system", "sentence", "clip", "rater") if found.get(name)]
-    sizes = [(draft.sample[key].n_unique(), draft.sample.select(key, column).n_unique()) for key in keys]
-    varies = all(pairs > size for size, pairs in sizes if size < draft.sample.height)
+    varies = not _is_attribute(draft, found, column)
     return varies and not signs.are_numbered([column]) and bool(2 * other.max() > own.max() > other.max() / 2)
+
+
+def _are_mostly_axes(columns: list[str]) -> bool:
+    return 2 * len({axis_in(column) for column in columns} - {None, *_RECORDED_SPEECH}) > len(columns)
 
 
 def _is_an_axis(column: str) -> bool:
