@@ -166,7 +166,7 @@ class Overlap:
     def _is_nearly_equal_in_place(self) -> bool:
         size, old, new = self._smaller, self.old, self.new
         differing = int((old.rows[:size] != new.rows[:size]).sum())
-        if size >= FEWEST_ROWS and differing + abs(len(old) - len(new)) <= max(1, size // 50):
+        if size >= FEWEST_ROWS and differing + abs(len(old) - len(new)) <= max(1, size // 500):
             return True
         if 4 * differing > size or (old.is_sorted and _is_grouped(old.answer)):
             return False

@@ -52,7 +52,7 @@ def test_simulate_overwrites_no_real_votes(cli, tmp_path):
     [
         (["import", "nowhere.csv"], "no file to import"),
         (["import", ROOT / "tests/inputs/clean.csv", "--map", "rater"], "NAME=VALUE"),
-        (["leaderboard", ROOT / "tests/inputs/number-codes.csv"], "belong to: voicerank import"),
+        (["leaderboard", ROOT / "tests/inputs/number-codes.csv"], "number-codes.csv --value 0=a"),
         (["--workspace", "mine", "leaderboard", ROOT / "tests/inputs/clean.csv"], "--workspace does not apply"),
         (["serve", "--host", "0.0.0.0"], "VOICERANK_PASSWORD"),
         (["serve", "--public-field", "accent"], "--public alone"),

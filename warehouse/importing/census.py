@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
 import polars as pl
 
 from voicerank.analytics.votes import OUTCOMES, SCORE_OF_A
-from voicerank.warehouse.importing.distinct import plain
+from voicerank.warehouse.importing.distinct import as_enum, distinct_of
 from voicerank.warehouse.importing.layout import Layout, source_reason
 from voicerank.warehouse.labels import first_few
 
@@ -25,27 +26,30 @@ class Census:
     """Whether the systems are mostly heard in more than one."""
 
     def add(self, rows: pl.DataFrame) -> None:
-        systems = [name for name, held in self.layout.fields.items() if held.type == "system" and name in rows.columns]
-        weight = pl.col("count").fill_null(0) if self.layout.is_tally else pl.repeat(1, pl.len())
-        self.rows += int(rows.select(weight.sum()).item())
-        counts = source_reason(rows.columns, self.layout).fill_null("") == ""
-        if (answer := self.layout.form.answer) in rows.columns:
+        layout = self.layout
+        systems = [name for name, held in layout.fields.items() if held.type == "system" and name in rows.columns]
+        self.rows += int(rows["count"].sum()) if layout.is_tally else rows.height
+        counts = source_reason(rows.columns, layout).fill_null("") == ""
+        if (answer := layout.form.answer) in rows.columns:
             counts &= pl.col(str(answer)).is_not_null()
-        weight *= counts
-        self.counting += int(rows.select(weight.sum()).item())
-        score: pl.Expr = pl.col("score") if "score" in rows.columns else pl.lit(None, pl.Float64)
+        weights = rows.with_columns(weight=counts * (pl.col("count") if layout.is_tally else 1))["weight"].to_numpy()
+        self.counting += int(weights.sum())
         if "outcome" in rows.columns:
-            score = pl.lit(pl.Series(SCORE_OF_A)).gather(pl.col("outcome").cast(pl.Enum(OUTCOMES)).to_physical())
-        scored = rows.select(*systems, weight=weight * score.is_not_null(), score=weight * score)
-        sums = plain(scored.group_by(systems, maintain_order=True).sum())
+            scores = SCORE_OF_A[rows["outcome"].cast(pl.Enum(OUTCOMES)).to_physical().fill_null(0).to_numpy()]
+        else:
+            scores = rows.get_column("score", default=pl.zeros(rows.height, eager=True)).fill_null(0).to_numpy()
         for place, side in enumerate(systems):
-            for name, answers, total in sums[side, "weight", "score"].group_by(side, maintain_order=True).sum().rows():
-                before = self.totals.get(name, (0, 0))
-                self.totals[name] = (before[0] + answers, before[1] + (answers - total if place else total))
+            names = rows[side] if isinstance(rows[side].dtype, pl.Enum) else as_enum(rows[side])
+            codes = names.to_physical().to_numpy()
+            sums = (np.bincount(codes, values) for values in (None, weights, weights * scores))
+            for name, held, answers, total in zip(distinct_of(names), *sums, strict=False):
+                if held:
+                    before = self.totals.get(name, (0, 0))
+                    self.totals[name] = (before[0] + answers, before[1] + (answers - total if place else total))
         if "score" in rows.columns and rows["score"].count():
             ends = [*rows.select(low=pl.min("score"), high=pl.max("score")).row(0), *(self.scores or ())]
             self.scores = (min(ends), max(ends))
-        if not self.has_several_clips and systems and (heard := self.layout.heard) in rows.columns:
+        if not self.has_several_clips and "system" in systems and (heard := self.layout.heard) in rows.columns:
             self.has_several_clips = 2 * rows.select(systems[0], heard).n_unique() > 3 * rows[systems[0]].n_unique()
 
 
@@ -56,7 +60,9 @@ def description(censuses: Sequence[Census]) -> list[str]:
         own = [census for census in censuses if census.layout.kind is kind]
         totals, rows = totals_of(own), sum(census.counting for census in own)
         means = {name: total / answers for name, (answers, total) in totals.items() if answers}
-        if any({"axis", "scale"} & census.layout.columns.keys() for census in own):
+        if kind.name not in ("votes", "ratings") or any(
+            {"axis", "scale"} & census.layout.columns.keys() for census in own
+        ):
             means = {}
         shown = {
             n: f"{n} ({mean:.0%} won)" if kind.name == "votes" else f"{n} ({mean:.2f})" for n, mean in means.items()

@@ -22,7 +22,7 @@ def compact(cells: pl.Series) -> pl.Series:
     if len(first) == 1 and cells.eq_missing(first[0]).all():
         return first.cast(pl.Enum(first)).new_from_index(0, len(cells))
     found = cells.cast(pl.Enum(first), strict=False)
-    return found if found.null_count() == cells.null_count() else _as_enum(cells)
+    return found if found.null_count() == cells.null_count() else as_enum(cells)
 
 
 def plain(frame: pl.DataFrame, text_type: type[pl.DataType] = pl.String) -> pl.DataFrame:
@@ -59,7 +59,7 @@ def by_distinct(cells: pl.Series, convert: Convert, stays_compact: bool = False)
     if stays_compact and converted.dtype == pl.String:
         if _same(converted, values):
             return cells
-        converted = _as_enum(converted)
+        converted = as_enum(converted)
     return converted.gather(index if held.all() else (held.cum_sum().cast(pl.Int64) - 1).gather(index))
 
 
@@ -74,5 +74,5 @@ def _counted(cells: pl.Series) -> pl.DataFrame:
     return pl.DataFrame({"value": dtype.categories, "rows": counts})
 
 
-def _as_enum(values: pl.Series) -> pl.Series:
+def as_enum(values: pl.Series) -> pl.Series:
     return values.cast(pl.Enum(values.drop_nulls().unique(maintain_order=True)))

@@ -16,6 +16,7 @@ _OF_QUALTRICS = {"ResponseId", "ResponseSet"}
 """These mark its row of names among its two or three header rows."""
 
 
+@lru_cache(maxsize=4096)
 def squashed(header: str) -> str:
     return snake_case(header).replace("_", "")
 
@@ -38,6 +39,8 @@ def columns_like(pattern: str, columns: Iterable[str]) -> list[str]:
 def field_named(header: str) -> str | None:
     """The field that a header means by itself, in the first kind that knows it."""
     spelled, (spellings, words) = squashed(header), _known()
+    # Most of what is asked about is data, and none of the words has a digit.
+    words = words if spelled.isalpha() else []
     return spellings.get(spelled) or next((name for pattern, name in words if pattern.fullmatch(spelled)), None)
 
 
@@ -50,7 +53,7 @@ def find_header(rows: Sequence[Sequence[str | None]], options: Options) -> tuple
         if len(cells) > 3 and _OF_QUALTRICS.intersection(cells):
             return (len(cells), len(cells)), place
         # Cells such as "a" and "Model A" name a side as well as a column, so one alone proves nothing.
-        short = {squashed(cell) for cell in cells[:200] if len(cell) < 100}
+        short = {squashed(cell) for cell in cells[:200] if len(cell) < 60}
         names = [name for name in short if name in named or field_named(name)]
         score = (len(names) if len(names) > 1 or len(cells) == 1 else 0, len(cells))
         # A header may leave a few columns unnamed; a title fills far fewer cells.

@@ -188,7 +188,8 @@ class Interpreter:
         return rows
 
     def _column(self, name: str) -> str:
-        return self._layout.origin(name) or name
+        # A currency may stand in the price's own cell or header.
+        return self._layout.origin(name) or (self._layout.origin("price") if name == "currency" else None) or name
 
     def _problems(
         self, named: pl.DataFrame, name: str, bad: pl.Series, problem: str | Callable[[str], str]

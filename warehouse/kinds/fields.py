@@ -149,7 +149,9 @@ RATER = Field(
     "participant_id prolific_pid observer subject subject_id respondent respondent_id response_id reviewer "
     "evaluator voter user",
     dictionary="rater",
-    words=(*named_after(RATER_NOUNS), "prolificid|e?mail(address)?", ".*(session|assignment|submission)(id|uuid)"),
+    vague_words=("e?mail",),
+    evidence=lambda cells: cells.n_unique() > 2,
+    words=(*named_after(RATER_NOUNS), "prolificid|e?mailaddress", ".*(session|assignment|submission)(id|uuid)"),
 )
 SENTENCE = Field(
     "sentence",

@@ -153,8 +153,11 @@ class _Cells:
             is_a_list = cells.str.contains(", ", literal=True).all()
             if signs.ABOUT_THE_RATER.search(column) or is_a_list or self._describes_raters(column):
                 continue
-            is_named, is_text = bool(_SYSTEM_WORDS.search(column)), cells.str.contains(r"\p{L}").any()
-            is_open = is_named or column == "key" or (is_text and not signs.BOOKKEEPING.search(column))
+            is_named, is_text = (
+                bool(_SYSTEM_WORDS.search(column)) or column == "key",
+                cells.str.contains(r"\p{L}").any(),
+            )
+            is_open = is_named or (is_text and not signs.BOOKKEEPING.search(column))
             if is_open and column not in heard and _could_be_systems(cells) and not holds_clips(cells.drop_nulls()):
                 # A column of its own is plainer than a part of a name that groups the rows as well.
                 evidence = (_evidence(cells, scores) + 3) * (1.5 if is_named else 1.1) + 3 * is_named

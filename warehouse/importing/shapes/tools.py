@@ -160,7 +160,9 @@ TOOLS = (
         "a run of rows for each listener",
         "session_test_id trial_id",
         unpack=unpacking.webmushra_sessions,
-        shows=lambda draft: not any(field_named(column) == "rater" or column == "name" for column in draft.columns),
+        shows=lambda draft: (
+            not any(field_named(column) == "rater" or column in ("name", "email") for column in draft.columns)
+        ),
     ),
     Tool(
         "webMUSHRA's results",
