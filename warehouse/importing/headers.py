@@ -12,8 +12,8 @@ from voicerank.warehouse.labels import snake_case
 ROWS_SEARCHED = 50
 _PREFIX = re.compile(r"^(input|answer|output|data)_")
 """What crowd platforms put before the names that the requester chose."""
-_OF_QUALTRICS = {"ResponseId", "ResponseSet"}
-"""These mark its row of names among its two or three header rows."""
+_OF_QUALTRICS = ({"responseid", "responseset"}, {"finished", "progress"})
+"""The first of its two or three header rows that has one of each is the row of names."""
 
 
 @lru_cache(maxsize=4096)
@@ -50,10 +50,10 @@ def find_header(rows: Sequence[Sequence[str | None]], options: Options) -> tuple
     best, index = (0, 0), 0
     for place, row in enumerate(rows[:ROWS_SEARCHED]):
         cells = [cell for cell in row if cell and cell.strip()]
-        if len(cells) > 3 and _OF_QUALTRICS.intersection(cells):
+        short = {squashed(cell) for cell in cells[:200] if len(cell) < 60}
+        if all(short & names for names in _OF_QUALTRICS):
             return (len(cells), len(cells)), place
         # Cells such as "a" and "Model A" name a side as well as a column, so one alone proves nothing.
-        short = {squashed(cell) for cell in cells[:200] if len(cell) < 60}
         names = [name for name in short if name in named or field_named(name)]
         score = (len(names) if len(names) > 1 or len(cells) == 1 else 0, len(cells))
         # A header may leave a few columns unnamed; a title fills far fewer cells.

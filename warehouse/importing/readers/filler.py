@@ -6,6 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from voicerank.warehouse import labels
+from voicerank.warehouse.importing.headers import squashed
 from voicerank.warehouse.importing.table import SAMPLE_ROWS, Batch, Table
 from voicerank.warehouse.kinds.fields import LINE
 
@@ -16,7 +17,8 @@ def without_filler(table: Table) -> Table:
     if not columns:
         return table
     header_rows = _further_header_rows(table)
-    questions = dict(zip(columns, sample.select(columns).fill_null("").row(0), strict=True)) if header_rows else {}
+    texts = [row for row in sample.select(columns).head(header_rows).fill_null("").rows() if "".join(row).strip()]
+    questions = dict(zip(columns, texts[0], strict=True)) if texts and "ImportId" not in "".join(texts[0]) else {}
     # Only rows in which one cell is blank or spells its header can be filler, which spares a look at the rest.
     probe = min(columns, key=lambda column: (sample[column].fill_null("").eq("").sum(), sample[column].n_unique()))
 
@@ -28,12 +30,15 @@ def without_filler(table: Table) -> Table:
 
 
 def _further_header_rows(table: Table) -> int:
-    ids = [str(cell).startswith('{"ImportId"') for cell in table.sample[:2, 0]]
-    if any(ids):
-        return ids.index(True) + 1
+    first_rows = table.sample.select(table.columns).head(5)
+    ids = first_rows.select(pl.any_horizontal(pl.all().str.contains(r"^\{.ImportId"))).to_series()
+    if ids.any():
+        return int(ids.arg_true()[0]) + 1
     # Saved as a workbook there is no row of ids, and the row of questions is in the account's language.
-    is_qualtrics = table.headers.get("response_id") == "ResponseId" and {"finished", "progress"} & set(table.columns)
-    return int(bool(is_qualtrics) and table.sample["response_id"][:1].str.contains(r"^[^_\d]+$").any())
+    named = {squashed(column): column for column in table.columns}
+    if "responseid" not in named or not {"finished", "progress"} & named.keys():
+        return 0
+    return int(first_rows[named["responseid"]][:1].str.contains(r"(?i)^[^_\d]+\bid\b|^id\b[^_\d]+$").any())
 
 
 def _data_rows(batch: pl.DataFrame, table: Table, probe: str) -> pl.DataFrame:

@@ -99,12 +99,21 @@ class Draft:
 
     def rejecting(self, reasons: Mapping[str, pl.Expr]) -> Self:
         """With each reason given to the rows that meet its condition, if the table has the columns for it."""
-        known = {r: holds for r, holds in reasons.items() if set(holds.meta.root_names()) <= set(self.columns)}
+        # A header that was typed in one case has lost the marks between its words.
+        spelled = {column.replace("_", ""): column for column in self.columns}
+        needs = {
+            reason: {n: spelled.get(n.replace("_", "")) for n in holds.meta.root_names()}
+            for reason, holds in reasons.items()
+        }
+        known = {reason: holds for reason, holds in reasons.items() if all(needs[reason].values())}
+        read = {name: str(column) for reason in known for name, column in needs[reason].items()}
         if not known:
             return self
         earlier = [pl.col(_REASON).replace("", None)] if _REASON in self.columns else []
         reason = pl.coalesce(*earlier, *(pl.when(holds).then(pl.lit(reason)) for reason, holds in known.items()))
-        return self.rewritten(lambda frame: frame.with_columns(reason.alias(_REASON)))
+        return self.rewritten(
+            lambda frame: frame.with_columns(frame.with_columns(**read).select(reason.alias(_REASON)))
+        )
 
     def rewritten(self, step: Rewrite) -> Self:
         return replace(self, sample=step(self.sample), rewrites=(*self.rewrites, step))

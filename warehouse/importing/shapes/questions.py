@@ -22,7 +22,7 @@ from voicerank.warehouse.kinds.scales import axis_in
 from voicerank.warehouse.refusals import Remedy
 
 _IN_BRACKETS = re.compile(r"(.*?)\s*\[([^\[\]]+)\]", re.DOTALL)
-_AFTER_A_DASH = re.compile(r"(.*\S) - (.+)", re.DOTALL)
+_AFTER_A_DASH = re.compile(r"(.*\S) [-–—] (.+)", re.DOTALL)
 _LONGEST_NAME = 40
 
 

@@ -83,7 +83,7 @@ _OF_QUALTRICS = "status|progress|finished|.*_(first_click|last_click|page_submit
 TOOLS = (
     Tool(
         "an MTurk batch",
-        "hit_?id worker_id assignment_status",
+        "hit_?id worker_?id assignment_?status answer_.*",
         rejects={
             "rejected on MTurk": _is("assignment_status", "rejected"),
             "marked for rejection": _is("reject", r"\S.*"),
@@ -118,7 +118,7 @@ TOOLS = (
     ),
     Tool(
         "a Qualtrics export",
-        "start_date status finished",
+        "response_?(id|set) finished|progress",
         rejects={
             "a preview in Qualtrics": _is("status", "1|2|9|17|.*preview.*|survey test"),
             "a preview or test in Qualtrics": _is("distribution_channel", "preview|test"),
