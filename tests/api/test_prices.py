@@ -60,7 +60,7 @@ def test_a_bad_price_is_refused_by_line(study, load, row, column, said):
 
 
 def test_a_missing_column_is_refused_like_a_blank_cell(load):
-    with pytest.raises(VoicerankError, match="set=.*price_unit"):
+    with pytest.raises(VoicerankError, match=r"set=.*price_unit"):
         load("system,price\nA,15\n")
     with pytest.raises(VoicerankError, match="included_characters"):
         load("system,price,price_unit\nA,15,month\n")

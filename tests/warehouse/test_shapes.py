@@ -320,3 +320,32 @@ def test_the_preview_sees_every_row_and_sheet(study, file):
     [preview] = study.preview(file(f"left,right,winner | {rows} | X,Y,perhaps"))
     assert (preview.labels, preview.bad_rows) == ({"perhaps": None, "a": "a"}, 1)
     assert "no rows" in study.preview(file("left,right,winner"))[0].error
+
+
+def test_braces_in_a_cell_do_not_stop_the_advice(study, file):
+    rows = [
+        f"{system},{system}-{sentence}.wav,{score},{{}}_30_{rater}_ok"
+        for rater in ("ann", "bob", "cy")
+        for system, scores in SCORES.items()
+        for sentence, score in scores.items()
+    ]
+    follow_first_advice(study, file(" | ".join(rows)))
+    assert stored(study, MEANS) == [("aur", 6, 4.5), ("bir", 6, 2.5)]
+
+
+def test_conditions_that_each_have_some_of_the_talkers_are_not_ranked_by_clip(study, file):
+    rows = [
+        f"{rater},{1 + condition % 5},c{condition:02}_f{(condition + talker) % 8}"
+        for rater in range(3)
+        for condition in range(20)
+        for talker in range(3)
+    ]
+    follow_first_advice(study, file("PID,QOE,Condition | " + " | ".join(rows)))
+    assert stored(study, "select count(distinct system), count(distinct rater) from ratings") == [(20, 3)]
+
+
+def test_many_columns_of_scores_are_not_first_taken_to_describe_raters(study, file):
+    headers = [f"{system}_Say_{'it_' * words}now" for system in SCORES for words in range(5)]
+    rows = [f"p{rater}," + ",".join(["4.5"] * 10) + ",-2" for rater in range(4)]
+    error = refusal(study, file(f"participant,{','.join(headers)},transfer | " + " | ".join(rows)))
+    assert [list(remedy.options) for remedy in error.remedies][:2] == [["key"], ["kind"]]

@@ -17,6 +17,7 @@ from voicerank.warehouse.kinds import KINDS
 from voicerank.warehouse.kinds.fields import Form, Kind
 from voicerank.warehouse.refusals import Blank, Refusal, Remedy
 
+AS_A_FORM = Remedy("it has a column for each question, whose systems a key lists", {"key": Blank("FILE")})
 _SHAPES = (
     wide.several_in_a_row,
     questions.column_for_each_clip,
@@ -168,18 +169,22 @@ def _is_named_after(table: Table, kind: Kind) -> bool:
 def _refuse_if_either(unshaped: Draft, rival: Attempt, draft: Draft, fit: Attempt | None) -> None:
     """Between a table of attributes and one of answers, nothing is guessed."""
     kind, name = rival.kind.name, unshaped.table.name
-    as_attributes = Remedy(f"its columns describe the {kind}", {"kind": kind})
+    others = _form_or_attributes(unshaped, rival)
     if fit and not fit.kind.describes:
         if draft.may_describe:
             as_answers = Remedy("each column of scores is a system", {"kind": fit.kind.name})
-            raise Refusal(f"{name} may hold {fit.kind.name}, or describe {kind}.", as_answers, as_attributes)
-    elif fit and kind != "systems":
-        answered = questions.answer_columns(unshaped, rival.found)
-        filled = [column for column in answered if not unshaped.holds(column, signs.is_blank)]
-        scored = [column for column in unshaped.open_columns if unshaped.holds(column, signs.holds_scores)]
-        if len(filled) >= _FEWEST_QUESTIONS or len(scored) >= _MOST_NUMBERS:
-            as_form = Remedy("it is a form with a column for each question", {"key": Blank("FILE")})
-            raise Refusal(f"{name} may hold the answers to a form, or describe {kind}.", as_form, as_attributes)
+            raise Refusal(f"{name} may hold {fit.kind.name}, or describe {kind}.", as_answers, *others)
+    elif fit and kind != "systems" and AS_A_FORM in others:
+        raise Refusal(f"{name} may hold the answers to a form, or describe {kind}.", *others)
+
+
+def _form_or_attributes(draft: Draft, rival: Attempt) -> tuple[Remedy, ...]:
+    """A table with many answers in each row is likelier to be a form."""
+    as_attributes = Remedy(f"its columns describe the {rival.kind.name}", {"kind": rival.kind.name})
+    filled = [c for c in questions.answer_columns(draft, rival.found) if not draft.holds(c, signs.is_blank)]
+    scored = [column for column in draft.open_columns if draft.holds(column, signs.holds_scores)]
+    is_a_form = len(filled) >= _FEWEST_QUESTIONS or len(scored) >= _MOST_NUMBERS
+    return (AS_A_FORM, as_attributes) if is_a_form else (as_attributes,)
 
 
 def _not_recognised(
@@ -201,7 +206,7 @@ def _not_recognised(
 
     closest = max((a for a in attempts if options.kind or not a.kind.describes), key=closeness)
     if rival and rival.kind.describes:
-        doubts += (Remedy(f"its columns describe the {rival.kind.name}", {"kind": rival.kind.name}),)
+        doubts += _form_or_attributes(draft, rival)
     error = NotRecognised(
         f"{draft.table.name} has no column for {' and '.join(closest.missing)}, which a table of {closest.kind.name} "
         f"needs. Its columns are: {', '.join(draft.open_columns[:40])}.",

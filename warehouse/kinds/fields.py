@@ -149,7 +149,7 @@ RATER = Field(
     "participant_id prolific_pid observer subject subject_id respondent respondent_id response_id reviewer "
     "evaluator voter user",
     dictionary="rater",
-    vague_words=("e?mail",),
+    vague_words=("e?mail", "pid"),
     evidence=lambda cells: cells.n_unique() > 2,
     words=(*named_after(RATER_NOUNS), "prolificid|e?mailaddress", ".*(session|assignment|submission)(id|uuid)"),
 )

@@ -21,7 +21,7 @@ from voicerank.warehouse.kinds.scales import axis_in, holds_axes
 from voicerank.warehouse.refusals import Remedy
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_SYSTEMS = 20_000, 60, 300
-_SCORE_WORDS = re.compile(r"score|rat(e|ing)|mos|vote|answer|resp|value|grade|result|opinion|judg|eval|note|stars")
+_SCORE_WORDS = re.compile(r"score|rat(e|ing)|mos|vote|answer|resp|value|grade|result|opinion|judg|eval|note|stars|qoe")
 _CHOICE_WORDS = re.compile(r"choice|chos|pref|win|select|pick|vote|answer|resp|better|best|result")
 _SYSTEM_WORDS = re.compile(r"sys|model|cond|method|algo|tts|synth|vocoder|codec|engine|variant|version|type|approach")
 _RATER_WORDS = re.compile(r"name|user|person|code|id$|ident|login|nick")

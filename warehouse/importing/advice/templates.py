@@ -12,7 +12,8 @@ _MOST_PARTS = 8
 
 def templates_for(names: Sequence[str]) -> Iterator[str]:
     """Each fits names of this form. Which of them finds real systems is for the answers to show."""
-    paths = [re.split(r"[/\\]", name) for name in names]
+    # A pattern cannot spell a brace, so a star stands in for it.
+    paths = [re.split(r"[/\\]", re.sub(r"[{}*]+", "*", name)) for name in names]
     suffixes = {found[0] if (found := re.search(rf"{AUDIO_SUFFIX}(\?.*)?$", name)) else "" for name in names}
     suffix = next(iter(suffixes)) if len(suffixes) == 1 else ".*"
     stems = [re.sub(rf"{AUDIO_SUFFIX}(\?.*)?$", "", path[-1]) for path in paths]
@@ -22,7 +23,7 @@ def templates_for(names: Sequence[str]) -> Iterator[str]:
         yield f"*/{{system}}/{{sentence}}{suffix}" if min(depths) > 1 else f"{{system}}/{{sentence}}{suffix}"
         return
     levels = [{path[place] for path in paths} for place in range(depths.pop())]
-    folders = [min(level) if len(level) == 1 and not re.search(r"[{}*]", min(level)) else "*" for level in levels]
+    folders = [min(level) if len(level) == 1 else "*" for level in levels]
     varying = [place for place, level in enumerate(levels) if len(level) > 1]
     for place in varying:
         yield "/".join([*folders[:place], "{system}", *folders[place + 1 :], f"{{sentence}}{suffix}"])

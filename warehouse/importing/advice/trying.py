@@ -13,7 +13,7 @@ from voicerank.warehouse.importing.inputs import Inputs
 from voicerank.warehouse.importing.interpret import Interpreter
 from voicerank.warehouse.importing.options import Options
 from voicerank.warehouse.importing.plausibility import OddSystems
-from voicerank.warehouse.importing.recognising import NotRecognised
+from voicerank.warehouse.importing.recognising import AS_A_FORM, NotRecognised
 from voicerank.warehouse.importing.shapes import questions
 from voicerank.warehouse.importing.table import BATCH_ROWS
 from voicerank.warehouse.refusals import Blank, Refusal, Remedy
@@ -126,7 +126,7 @@ def _by_hand(refusal: NotRecognised, has_worked: bool) -> Iterator[Remedy]:
     """What is left to the user where the cells suggest nothing."""
     is_a_form = len(questions.answer_columns(refusal.draft, refusal.found)) > 2 and "system" not in refusal.found
     if is_a_form:
-        yield Remedy("it has a column for each question, whose systems a key lists", {"key": Blank("FILE")})
+        yield AS_A_FORM
     if not has_worked:
         yield Remedy("it has these columns", {"map": dict.fromkeys(refusal.closest.missing, Blank("COLUMN"))})
         yield Remedy("it has another shape, in which it is the table `file`", {"query": Blank("SQL")})

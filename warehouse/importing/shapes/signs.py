@@ -12,6 +12,7 @@ from voicerank.warehouse.kinds.scales import acr_scores, axis_in, without_wordin
 from voicerank.warehouse.labels import NOT_STATED, snake_case
 
 HIGHEST_SCORE = 100
+_MANY_CLIPS = 50
 ABOUT_THE_RATER = re.compile(
     r"(^|_)(age|years?|gender|sex|country|education|experience|familiarity|proficiency|fluency|hearing|headphones?"
     r"|pool|native|device|browser)($|_)"
@@ -91,6 +92,9 @@ def are_crossed(names: Iterable[str]) -> bool:
     for halves in ([header.partition("_") for header in headers], [header.rpartition("_") for header in headers]):
         firsts, lasts = ({half[end] for half in halves} for end in (0, 2))
         is_of_trials = any(all(re.search(r"\d$", n) or axis_in(n) for n in half) for half in (firsts, lasts))
-        if is_of_trials and min(len(firsts), len(lasts)) > 1 and 5 * len(headers) >= 4 * len(firsts) * len(lasts):
+        # In a large test, each system may speak only some of the sentences.
+        is_large = len(headers) >= max(_MANY_CLIPS, 2 * len(firsts), 2 * len(lasts))
+        is_full = 5 * len(headers) >= 4 * len(firsts) * len(lasts)
+        if is_of_trials and min(len(firsts), len(lasts)) > 1 and (is_full or is_large):
             return True
     return False
