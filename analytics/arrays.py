@@ -9,7 +9,6 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
-DEFAULT_SEED = 1
 
 # Until a large block has been freed, glibc hands each temporary array back to the system and faults it in anew,
 # which is a third of a board's time (see M_MMAP_THRESHOLD in mallopt(3)). This one is never touched.

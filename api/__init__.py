@@ -8,6 +8,7 @@ study.leaderboard(where={"language": "Tamil"}).table
 from __future__ import annotations
 
 import os
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,6 +25,9 @@ os.environ.update(
     HF_HUB_DISABLE_TELEMETRY="1",
     DISABLE_SAFETENSORS_CONVERSION="1",  # Transformers would ask a service to convert the model that it loads.
 )
+
+# The first import of a subpackage binds its name here, which must not come after the function of the same name.
+import_module("voicerank.demo")
 
 
 def open(workspace: str | Path | None = None) -> Study:

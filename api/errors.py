@@ -9,7 +9,10 @@ _MOST_LISTED = 12
 
 
 class VoicerankError(ValueError):
-    """A mistake in a file, a filter or an option. The message gives the cause and the next step."""
+    """A mistake in a file, a filter or an option. The message gives the cause and the next step.
+
+    It names an option by its keyword, as in `min_votes` or `interval="vote"`. See `wording.with_options`.
+    """
 
 
 class NoData(VoicerankError):

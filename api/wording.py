@@ -1,7 +1,7 @@
 """Small pieces of the sentences that answers are given in."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date
 
 
@@ -13,9 +13,13 @@ def listed(names: Iterable[str], most: int = 5) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
+def plural(noun: str) -> str:
+    stem = re.sub(r"(?<=[^aeiou])y$", "ie", noun).removesuffix("is")
+    return stem + ("es" if stem.endswith(("s", "x", "ch", "sh")) else "s")
+
+
 def counted(number: int, noun: str) -> str:
-    plural = re.sub(r"(?<=[^aeiou])y$", "ie", noun) + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
-    return f"{number:,} {noun if number == 1 else plural}"
+    return f"{number:,} {noun if number == 1 else plural(noun)}"
 
 
 def capitalised(sentence: str) -> str:
@@ -43,3 +47,8 @@ def spoken(field: str) -> str:
 def titled(field: str) -> str:
     words = spoken(field).capitalize()
     return words[:-1] + words[-1].upper() if words.endswith((" a", " b")) else words
+
+
+def with_options(text: str, spelled: Callable[[str, str | None], str | None]) -> str:
+    """A message in which each `keyword` or `keyword="value"` is as an interface spells it. None leaves it as it is."""
+    return re.sub(r'`([a-z][a-z0-9_]*)(?:="?([^`"]*)"?)?`', lambda found: spelled(found[1], found[2]) or found[0], text)

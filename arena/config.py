@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, model_validator
 
-from voicerank.analytics.votes import AXES
+from voicerank.analytics.pairwise.votes import AXES
 from voicerank.errors import VoicerankError, require_choice
 from voicerank.warehouse import labels
 from voicerank.warehouse.kinds import KINDS

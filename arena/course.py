@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from voicerank.arena import tasks
 from voicerank.arena.config import DEFAULT_QUOTA, Config
 from voicerank.arena.live import LiveEngines
 from voicerank.arena.pools import ClipPool
 from voicerank.arena.steps import Background, Consent, Finished, Prompt, Question, Reveal, ScreenedOut, Step
-from voicerank.arena.trials import Item, Listener, Role, State, Trial
+from voicerank.arena.tasks import task as tasks
+from voicerank.warehouse.listening.trials import Item, Listener, Role, State, Trial
 
 
 @dataclass(frozen=True)

@@ -6,21 +6,11 @@ import numpy as np
 import polars as pl
 
 from voicerank.analytics.arrays import Bools
-from voicerank.analytics.votes import OUTCOMES, SCORE_OF_A
+from voicerank.analytics.pairwise.votes import OUTCOMES, SCORE_OF_A
 from voicerank.arena.config import Config, Voice
 from voicerank.arena.matchmaking import Matchmaker
-from voicerank.arena.trials import Item
 from voicerank.warehouse import labels
-from voicerank.warehouse.snapshot import Snapshot
-
-
-def earlier_votes(snapshot: Snapshot, config: Config) -> pl.DataFrame:
-    """The study's votes that share a board with this test's, counted by language, pair and outcome."""
-    return snapshot.query(
-        """select language, system_a, system_b, outcome::varchar as outcome, count(*) as votes from votes
-        where judge_kind = 'human' and lower(arena) is not distinct from lower(?::varchar) group by all""",
-        [config.arena],
-    ).with_columns(pl.col("system_a", "system_b").cast(pl.String).map_batches(labels.keys, pl.String))
+from voicerank.warehouse.listening.trials import Item
 
 
 class Field:

@@ -13,12 +13,12 @@ import polars as pl
 
 from voicerank.arena.clips import save_clip
 from voicerank.arena.config import Config
-from voicerank.arena.engines import EngineFailed
+from voicerank.arena.engines.kinds import EngineFailed
+from voicerank.arena.engines.running import Speaker, Speech, speakers_of
 from voicerank.arena.field import Field
-from voicerank.arena.speakers import Speaker, Speech, speakers_of
-from voicerank.arena.trials import Item, Side
 from voicerank.errors import VoicerankError
 from voicerank.warehouse import labels
+from voicerank.warehouse.listening.trials import Item, Side
 
 MOST_ATTEMPTS = 3
 _SECONDS_ON_THE_BENCH = 60

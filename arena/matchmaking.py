@@ -7,8 +7,8 @@ of its own strength. The choice depends on earlier votes alone, so the likelihoo
 
 import numpy as np
 
-from voicerank.analytics import bradley_terry
 from voicerank.analytics.arrays import Bools, Floats
+from voicerank.analytics.pairwise import bradley_terry
 
 _SHARPNESS = 3
 """Pairs are drawn in proportion to this power of their gain."""

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from voicerank.arena.clips import Clips, digest_of
 from voicerank.arena.config import Config
-from voicerank.warehouse import journal, labels
+from voicerank.warehouse import labels
+from voicerank.warehouse.storage import journal
 
 Content = Mapping[str, Mapping[str, str]]
 """For each system, a digest of each of its clips, or of its engine."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from voicerank.arena.clips import AUDIO_SUFFIXES, Clip, read_clips
 from voicerank.errors import VoicerankError
 from voicerank.warehouse import labels
-from voicerank.warehouse.audio_folders import inside
+from voicerank.warehouse.storage.audio_folders import inside
 
 
 class Library:

@@ -4,7 +4,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from voicerank.arena import sound
-from voicerank.arena.trials import Side
+from voicerank.warehouse.listening.trials import Side
 
 
 @lru_cache(maxsize=64)

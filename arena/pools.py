@@ -12,8 +12,8 @@ from voicerank.analytics.audio.decoding import Unreadable, seconds_of
 from voicerank.arena.clips import SENTENCES_FILE, Clip, Clips, Sentence
 from voicerank.arena.config import Config, Voice
 from voicerank.arena.field import Field
-from voicerank.arena.trials import Item, Side
 from voicerank.errors import VoicerankError, require_choice
+from voicerank.warehouse.listening.trials import Item, Side
 
 Sides = dict[tuple[str, str], Side]
 """By folder and sentence."""

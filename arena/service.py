@@ -10,21 +10,21 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from voicerank.arena import tasks
 from voicerank.arena.clips import read_clips
 from voicerank.arena.config import Config
 from voicerank.arena.course import Course
-from voicerank.arena.field import earlier_votes
-from voicerank.arena.ledger import DAY, Ledger
 from voicerank.arena.live import LiveEngines
 from voicerank.arena.naming import named
 from voicerank.arena.playback import render
 from voicerank.arena.pools import ClipPool
 from voicerank.arena.steps import Finished, Prompt, Step
-from voicerank.arena.trials import Item, Listener, Role, State, Trial
+from voicerank.arena.tasks import task as tasks
 from voicerank.errors import VoicerankError, require_choice
-from voicerank.warehouse import folding
-from voicerank.warehouse.workspace import ARENA_CLIPS, Workspace
+from voicerank.warehouse.listening.ledger import DAY, Ledger
+from voicerank.warehouse.listening.trials import Item, Listener, Role, State, Trial
+from voicerank.warehouse.queries.votes import outcomes_in_arena
+from voicerank.warehouse.storage import folding
+from voicerank.warehouse.storage.workspace import ARENA_CLIPS, Workspace
 
 LONGEST_ANSWER = 200
 _SHARE_OF_AUDIO = 0.8
@@ -43,7 +43,7 @@ class ListeningTest:
         self, workspace: Workspace, config: Config, seed: int | None = None, clock: Callable[[], float] = time.time
     ) -> None:
         self._workspace, self._clock = workspace, clock
-        generator, earlier = np.random.default_rng(seed), earlier_votes(workspace.snapshot(), config)
+        generator, earlier = np.random.default_rng(seed), outcomes_in_arena(workspace.snapshot(), config.arena)
         self.clips_folder = config.clips or workspace.folder / ARENA_CLIPS
         clips = read_clips(config.clips) if config.clips else None
         self._supply = (

@@ -9,11 +9,11 @@ import numpy as np
 from designs import Design
 
 import voicerank
-from voicerank.analytics.comparison import Gap
-from voicerank.analytics.leaderboard import rank
-from voicerank.analytics.power import further_votes
-from voicerank.analytics.votes import Votes
-from voicerank.simulation import simulated_tables
+from voicerank.analytics.pairwise.comparison import Gap
+from voicerank.analytics.pairwise.leaderboard import rank
+from voicerank.analytics.pairwise.votes import Votes
+from voicerank.analytics.planning.power import further_votes
+from voicerank.demo.files import simulated_tables
 
 FIELD = (0.5, -0.2, -0.8)
 PILOTS = {

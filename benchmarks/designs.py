@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr
 
-from voicerank.analytics import bradley_terry
 from voicerank.analytics.arrays import Floats, Ints, sigmoid
-from voicerank.analytics.demo.draws import draw_outcomes, draw_pairs, on_five_points
-from voicerank.analytics.ratings import Ratings
-from voicerank.analytics.votes import Votes
+from voicerank.analytics.pairwise import bradley_terry
+from voicerank.analytics.pairwise.votes import Votes
+from voicerank.analytics.ratings.scores import Ratings
+from voicerank.demo.draws import draw_outcomes, draw_pairs, on_five_points
 
 
 @dataclass(frozen=True)

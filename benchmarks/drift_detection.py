@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from voicerank.analytics.demo.draws import on_five_points
-from voicerank.analytics.drift import Segments, drift
-from voicerank.analytics.ratings import Ratings
+from voicerank.analytics.ratings.drift import Segments
+from voicerank.analytics.ratings.scores import Ratings
+from voicerank.demo.draws import on_five_points
+from voicerank.questions.ratings.long_recordings import drift
 
 DESIGNS = {
     "20 recordings of 10 segments, 3 raters each": (20, 10, 3),

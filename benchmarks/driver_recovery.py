@@ -3,10 +3,10 @@
 import numpy as np
 
 from voicerank.analytics.arrays import sigmoid
-from voicerank.analytics.drivers import Explanation
-from voicerank.analytics.held_out import held_out
-from voicerank.analytics.patterns import collapse
-from voicerank.analytics.votes import A_WINS, AXES, B_WINS, BOTH_BAD, BOTH_GOOD, Votes
+from voicerank.analytics.drivers.explanation import Explanation
+from voicerank.analytics.drivers.held_out import held_out
+from voicerank.analytics.drivers.patterns import collapse
+from voicerank.analytics.pairwise.votes import A_WINS, AXES, B_WINS, BOTH_BAD, BOTH_GOOD, Votes
 
 WEIGHTS = np.array([1.4, 2.2, 0.8, 1.1, 0.4, 0.0])
 LANGUAGES = 10

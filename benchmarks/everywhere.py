@@ -17,9 +17,9 @@ from playwright.sync_api import sync_playwright
 from studies import header, row, run, scratch, seconds, votes_frame, write_csv
 
 import voicerank
-from voicerank.analytics.demo.study import LANGUAGES
 from voicerank.dashboard.menu import PAGES
-from voicerank.simulation import simulated_tables
+from voicerank.demo.files import simulated_tables
+from voicerank.demo.study import LANGUAGES
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from support import VOICERANK, running_server

@@ -10,9 +10,9 @@ import numpy as np
 from designs import Design, joined
 from studies import header, row
 
-from voicerank.analytics.changes import changes
-from voicerank.analytics.head_to_head import matchups
-from voicerank.analytics.leaderboard import rank
+from voicerank.analytics.pairwise.changes import changes
+from voicerank.analytics.pairwise.head_to_head import matchups
+from voicerank.analytics.pairwise.leaderboard import rank
 
 FIVE = (0.8, 0.3, 0, -0.3, -0.8)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from designs import Design
 
-from voicerank.analytics.leaderboard import Settings, rank
+from voicerank.analytics.pairwise.leaderboard import Settings, rank
 
 STRENGTHS = (0.74, 0.32, 0.29, 0.13, -0.04, -0.33, -1.11)
 CROWD = Design(120_000, STRENGTHS, raters=800, sentences=5_357)

@@ -16,7 +16,7 @@ from listening_load import write_clips
 from playwright.sync_api import sync_playwright
 
 import voicerank
-from voicerank.simulation import simulated_tables
+from voicerank.demo.files import simulated_tables
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support import running_server

@@ -18,7 +18,7 @@ import numpy as np
 import soundfile
 
 import voicerank
-from voicerank.simulation import simulated_tables
+from voicerank.demo.files import simulated_tables
 
 LISTENERS = 100
 OUTCOMES = ("a", "b", "both_good", "both_bad")

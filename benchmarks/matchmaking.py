@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from designs import Design
 
-from voicerank.analytics.demo.draws import draw_outcomes, draw_pairs
-from voicerank.analytics.leaderboard import rank
-from voicerank.analytics.votes import SCORE_OF_A, Votes, points
+from voicerank.analytics.pairwise.leaderboard import rank
+from voicerank.analytics.pairwise.votes import SCORE_OF_A, Votes, points
 from voicerank.arena.matchmaking import Matchmaker
+from voicerank.demo.draws import draw_outcomes, draw_pairs
 
 ESTABLISHED = 20
 HALF_WIDTH = 25

@@ -5,9 +5,9 @@ import statsmodels.api as sm
 from designs import Design
 from interval_coverage import STRENGTHS
 
-from voicerank.analytics.bradley_terry import POINTS_PER_LOG_ODDS
-from voicerank.analytics.leaderboard import Settings, rank
-from voicerank.analytics.votes import SCORE_OF_A
+from voicerank.analytics.pairwise.bradley_terry import POINTS_PER_LOG_ODDS
+from voicerank.analytics.pairwise.leaderboard import Settings, rank
+from voicerank.analytics.pairwise.votes import SCORE_OF_A
 
 
 def _sides(votes):

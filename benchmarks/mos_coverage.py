@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from designs import RatingDesign
 
-from voicerank.analytics.mos import mean_scores
+from voicerank.analytics.ratings.mos import mean_scores
 
 QUALITIES = (4.2, 3.8, 3.5, 3.1, 2.4)
 LAB = RatingDesign(2_000, QUALITIES, raters=20, sentences=40)

@@ -6,8 +6,8 @@ from math import ceil
 import numpy as np
 from designs import Design
 
-from voicerank.analytics.leaderboard import rank
-from voicerank.analytics.planning import detectable_gaps, margins
+from voicerank.analytics.pairwise.leaderboard import rank
+from voicerank.analytics.planning.forecast import detectable_gaps, margins
 
 PILOT = Design(3_000, (0.2, 0.0, -0.3), raters=60, sentences=150)
 PLANS = {

@@ -6,7 +6,7 @@ import numpy as np
 from designs import Design, joined
 from studies import header, row
 
-from voicerank.analytics.disagreement import agreeing_tests
+from voicerank.analytics.pairwise.disagreement import agreeing_tests
 
 PAIR, FIELD = Design(400, (0.3, 0), 20, 40), Design(2_000, (0.7, 0.3, 0.3, 0.1, 0, -0.3, -1.1), 30, 100)
 STUDIES = {

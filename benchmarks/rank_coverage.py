@@ -7,7 +7,7 @@ from designs import Design
 from studies import header, row
 
 from voicerank.analytics.graph import same
-from voicerank.analytics.leaderboard import rank
+from voicerank.analytics.pairwise.leaderboard import rank
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ import polars as pl
 from designs import Design
 from interval_coverage import STRENGTHS
 
-from voicerank.analytics.rater_flags import flagged
-from voicerank.analytics.rater_habits import habits
-from voicerank.analytics.votes import A_WINS, B_WINS, TIE
+from voicerank.analytics.pairwise.votes import A_WINS, B_WINS, TIE
+from voicerank.analytics.raters.flags import with_flags
+from voicerank.analytics.raters.habits import habits
 
 KINDS = ("one side", "backwards", "random", "favours one", "always ties", "honest")
 DESIGNS = {
@@ -44,7 +44,7 @@ def kind_of(rater):
 def flags_of(votes):
     """From the votes alone: no answer times and no attention checks."""
     known = habits(votes, np.ones(len(votes), dtype=int))
-    return flagged(known.with_columns(timed=0, fast=0, checks=0, checks_failed=0))
+    return with_flags(known.with_columns(timed=0, fast=0, checks=0, checks_failed=0))
 
 
 def shares_flagged(design, studies, seed=0):

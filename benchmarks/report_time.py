@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import voicerank
-from voicerank.simulation import simulated_tables
+from voicerank.demo.files import simulated_tables
 
 CASES = {
     "Whole study": [],

@@ -7,14 +7,14 @@ import numpy as np
 import polars as pl
 from studies import header, row
 
-from voicerank.analytics.controls import above_among, roles
-from voicerank.analytics.measure_summary import summarise
-from voicerank.analytics.mos import mean_scores
-from voicerank.analytics.ranks import rank_range
-from voicerank.analytics.ratings import Ratings
-from voicerank.analytics.shares import estimate_shares
-from voicerank.analytics.throughput import comparisons
-from voicerank.questions.rating_rows import comparable
+from voicerank.analytics.inference.ranks import rank_range
+from voicerank.analytics.measures.summary import summarise
+from voicerank.analytics.pricing.throughput import comparisons
+from voicerank.analytics.ratings.controls import above_among, roles
+from voicerank.analytics.ratings.mos import mean_scores
+from voicerank.analytics.ratings.scores import Ratings
+from voicerank.analytics.ratings.shares import estimate_shares
+from voicerank.questions.ratings.rows import comparable
 
 
 @dataclass(frozen=True)

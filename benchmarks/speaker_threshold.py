@@ -15,7 +15,7 @@ from piper import PiperVoice
 
 from voicerank.analytics.audio.recording import RATE
 from voicerank.analytics.audio.speaker import SpeakerEncoder, installed_weights
-from voicerank.analytics.measures import VOICE_CHANGED_BELOW
+from voicerank.analytics.measures.definitions import VOICE_CHANGED_BELOW
 
 VOICES = ["en_GB-cori-high", *(f"en_US-{name}-medium" for name in ("bryce", "john", "kristin", "ljspeech", "norman"))]
 PASSAGES = [

@@ -9,7 +9,7 @@ import numpy as np
 from studies import header, row, run, scratch, seconds, votes_frame, write_csv
 
 import voicerank
-from voicerank.analytics.demo.study import DOMAINS
+from voicerank.demo.study import DOMAINS
 
 SIZES = {
     "120,000 votes, 7 systems": (120_000, 7, 1_915, 5_357),

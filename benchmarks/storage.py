@@ -11,8 +11,8 @@ import psutil
 from studies import header, row, scratch, votes_frame
 
 import voicerank
-from voicerank.warehouse import folding, journal
-from voicerank.warehouse.workspace import Workspace
+from voicerank.warehouse.storage import folding, journal
+from voicerank.warehouse.storage.workspace import Workspace
 
 
 def megabytes(folder):

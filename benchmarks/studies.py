@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 from designs import Design
 
-from voicerank.analytics.demo.study import DOMAINS, LANGUAGES
-from voicerank.analytics.votes import OUTCOMES
+from voicerank.analytics.pairwise.votes import OUTCOMES
+from voicerank.demo.study import DOMAINS, LANGUAGES
 
 
 def votes_frame(votes, systems, raters, sentences, seed=0):

@@ -20,9 +20,9 @@ from studies import header, row, scratch
 from websockets.sync.client import connect
 
 import voicerank
-from voicerank.analytics.demo.study import LANGUAGES
 from voicerank.dashboard.menu import PAGES
-from voicerank.simulation import simulated_tables
+from voicerank.demo.files import simulated_tables
+from voicerank.demo.study import LANGUAGES
 
 VISITORS, CLICKS = 10, 20
 READING_SECONDS = (2, 8)

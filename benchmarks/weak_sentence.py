@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 from designs import Design
 
-from voicerank.analytics.losses import losses_of
-from voicerank.analytics.votes import A_WINS, B_WINS
-from voicerank.analytics.weak_spots import by_sentence
+from voicerank.analytics.pairwise.losses import losses_of
+from voicerank.analytics.pairwise.votes import A_WINS, B_WINS
+from voicerank.analytics.pairwise.weak_spots import by_sentence
 
 DESIGN = Design(12_000, (0.5, 0.2, 0.0, -0.7), raters=200, sentences=200, sentence_sd=0.3)
 WEAK = 7

@@ -10,9 +10,9 @@ from voicerank.cli.parameters import Argument, By, Format, Option, grouped
 from voicerank.errors import VoicerankError
 
 if TYPE_CHECKING:
-    from voicerank.answer import Answer
-    from voicerank.questions.base import Filters
-    from voicerank.questions.compare import Gaps
+    from voicerank.questions.answer import Answer
+    from voicerank.questions.context import Filters
+    from voicerank.questions.preference.compare import Gaps
     from voicerank.study import Study
 
 GATE_FAILED = 3

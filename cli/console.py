@@ -11,7 +11,7 @@ from voicerank.cli.parameters import Argument, Option
 from voicerank.errors import VoicerankError, require_choice
 
 if TYPE_CHECKING:
-    from voicerank.answer import Answer
+    from voicerank.questions.answer import Answer
     from voicerank.study import Study
 
 

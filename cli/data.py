@@ -10,7 +10,7 @@ from voicerank.errors import VoicerankError
 from voicerank.wording import counted
 
 if TYPE_CHECKING:
-    from voicerank.answer import Answer
+    from voicerank.questions.answer import Answer
     from voicerank.study import Study
 
 
@@ -114,7 +114,7 @@ def simulate(
     seed: Seed = 1,
 ) -> None:
     """Write a simulated study as importable files."""
-    from voicerank import simulation
+    from voicerank.demo import files
 
-    written = simulation.simulate(out, votes, systems, seed)
+    written = files.simulate(out, votes, systems, seed)
     note(f"Wrote simulated data: {', '.join(path.name for path in written)}. Load it with: voicerank import {out}")

@@ -9,7 +9,7 @@ from voicerank.cli.parameters import Argument, Option
 from voicerank.cli.serving import LOOPBACK, Browser, Host, Port
 
 if TYPE_CHECKING:
-    from voicerank.answer import Answer
+    from voicerank.questions.answer import Answer
     from voicerank.study import Study
 
 ConfigFile = Annotated[Path, Argument(metavar="CONFIG.toml", help="The settings of the test or the arena.")]

@@ -8,8 +8,8 @@ from voicerank.cli.output import progress_bar
 from voicerank.cli.parameters import Argument, By, Option
 
 if TYPE_CHECKING:
-    from voicerank.answer import Answer
-    from voicerank.questions.base import Filters
+    from voicerank.questions.answer import Answer
+    from voicerank.questions.context import Filters
     from voicerank.study import Study
 
 Measure = Annotated[str | None, Argument(metavar="[MEASURE]", help="One measure, such as predicted_mos.")]

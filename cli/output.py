@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, cast
 if TYPE_CHECKING:
     import polars as pl
 
-    from voicerank.answer import Answer
+    from voicerank.questions.answer import Answer
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -79,7 +79,7 @@ def progress_bar() -> Iterator[Callable[[str, float], None]]:
 
 
 def _cells(column: pl.Series) -> list[str]:
-    from voicerank.exports import as_text
+    from voicerank.warehouse.exports import as_text
 
     if column.dtype.is_float():
         largest = cast(float, column.filter(column.is_finite()).abs().max() or 0)

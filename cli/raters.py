@@ -8,8 +8,8 @@ from voicerank.cli.parameters import Argument, By, Option
 from voicerank.errors import VoicerankError
 
 if TYPE_CHECKING:
-    from voicerank.answer import Answer
-    from voicerank.questions.base import Filters
+    from voicerank.questions.answer import Answer
+    from voicerank.questions.context import Filters
     from voicerank.study import Study
 
 
@@ -44,7 +44,7 @@ def exclude(
     apply: Annotated[bool, Option(help="Exclude them. Without this, nothing changes.")] = False,
 ) -> "Answer":
     """Show how the board changes without some raters. With --apply, leave them out of every answer."""
-    from voicerank.warehouse.slices import MISSING
+    from voicerank.warehouse.queries.slices import MISSING
 
     if not raters and not flagged:
         raise VoicerankError("Name the raters to exclude, or give --flagged.")

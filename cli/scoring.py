@@ -6,8 +6,8 @@ from voicerank.cli.commands import command
 from voicerank.cli.parameters import Argument, By, Option
 
 if TYPE_CHECKING:
-    from voicerank.answer import Answer
-    from voicerank.questions.base import Filters
+    from voicerank.questions.answer import Answer
+    from voicerank.questions.context import Filters
     from voicerank.study import Study
 
 _Interval = Annotated[

@@ -8,8 +8,8 @@ from voicerank.cli.output import note
 from voicerank.cli.parameters import Argument, By, Option
 
 if TYPE_CHECKING:
-    from voicerank.answer import Answer
-    from voicerank.questions.base import Filters
+    from voicerank.questions.answer import Answer
+    from voicerank.questions.context import Filters
     from voicerank.study import Study
 
 Folder = Annotated[Path, Argument(metavar="DIR", help="A folder of clips.")]

@@ -31,7 +31,7 @@ def admit(sharing: Sharing) -> bool:
     if not sharing.is_guarded:
         raise VoicerankError(
             "This server can be reached from other machines but has no sign-in, so it shows nothing. "
-            "Start it with `voicerank serve --host ...` and a password, --allow or --public."
+            "Start it with `voicerank serve`, and give it a password, a sign-in or the public mode."
         )
     signed_in = sharing.admits(_verified_email()) if sharing.allowed else bool(st.session_state.get("signed_in"))
     if signed_in:

@@ -10,11 +10,12 @@ from altair.utils.schemapi import disable_debug_mode
 
 import voicerank
 from voicerank import Study, VoicerankError
-from voicerank.analytics.preference_models import load_libraries
-from voicerank.answer import SIMULATED
-from voicerank.dashboard import access, context, filters, navigation, ui
+from voicerank.analytics.drivers.models import load_libraries
+from voicerank.dashboard import access, navigation
+from voicerank.dashboard.components import context, filters, ui
 from voicerank.dashboard.menu import PAGES
 from voicerank.dashboard.sharing import Sharing
+from voicerank.questions.answer import SIMULATED
 
 _SECONDS_BETWEEN_CHECKS = 1
 

@@ -10,7 +10,7 @@ from streamlit.components.v2.types import ComponentRenderer
 
 from voicerank.arena.service import LONGEST_ANSWER, ListeningTest
 from voicerank.arena.steps import Background, Consent, Finished, Prompt, Question, Reveal, ScreenedOut
-from voicerank.dashboard import ui
+from voicerank.dashboard.components import ui
 from voicerank.dashboard.listener_server import GATE, running_test
 from voicerank.errors import VoicerankError
 from voicerank.wording import counted

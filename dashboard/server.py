@@ -28,7 +28,7 @@ def serve_dashboard(folder: Path, host: str, port: int | None, sharing: Sharing,
     if not is_loopback(host) and not sharing.is_guarded:
         raise VoicerankError(
             f"Serving on {host} would show the whole study to anyone who can reach this machine. Set a shared "
-            f"password in ${PASSWORD_VARIABLE}, name who may sign in with --allow, or show boards only with --public."
+            f"password in ${PASSWORD_VARIABLE}, name who may sign in with `allow`, or show boards only with `public`."
         )
     environment = {"VOICERANK_WORKSPACE": str(folder), **sharing.as_environment()}
     run_server("server_app.py", host, port, environment, any_host=sharing.is_guarded, open_browser=open_browser)
@@ -86,4 +86,4 @@ def _require_free(host: str, port: int) -> None:
     try:
         socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
     except (OSError, OverflowError) as error:
-        raise VoicerankError(f"Cannot listen on {host}:{port} ({error}). Choose another --port or --host.") from error
+        raise VoicerankError(f"Cannot listen on {host}:{port} ({error}). Choose another `port` or `host`.") from error

@@ -30,18 +30,18 @@ class Sharing:
     def check(self) -> None:
         """Refuse settings of which one would be ignored, or would guard too little."""
         if self.password and (self.public or self.allowed):
-            other = "--public, which needs no sign-in" if self.public else "--allow, which uses OpenID Connect"
+            other = "`public`, which needs no sign-in" if self.public else "`allow`, which uses OpenID Connect"
             raise VoicerankError(
                 f"${PASSWORD_VARIABLE} is set, but nobody would be asked for it under {other}. Leave one of them out."
             )
         if self.public and self.allowed:
-            raise VoicerankError("--public needs no sign-in, so --allow does not apply.")
+            raise VoicerankError("`public` needs no sign-in, so `allow` does not apply.")
         if self.public_fields and not self.public:
-            raise VoicerankError("--public-field applies to --public alone.")
+            raise VoicerankError("`public_fields` applies to `public` alone.")
         if 0 < len(self.password) < _SHORTEST_PASSWORD:
             raise VoicerankError(f"${PASSWORD_VARIABLE} needs at least {_SHORTEST_PASSWORD} characters.")
         if unfit := [entry for entry in self.allowed if "@" not in entry]:
-            raise VoicerankError(f'--allow takes an e-mail address, or @ and a domain, and "{unfit[0]}" is neither.')
+            raise VoicerankError(f'`allow` takes an e-mail address, or @ and a domain, and "{unfit[0]}" is neither.')
 
     def admits(self, email: str) -> bool:
         address = email.strip().lower()

@@ -10,7 +10,7 @@ import pytest
 from support import VOICERANK, running_server
 
 import voicerank
-from voicerank.simulation import simulated_tables
+from voicerank.demo.files import simulated_tables
 
 
 def _skip_outside_ci(reason):

@@ -8,8 +8,8 @@ import soundfile
 from voicerank.arena.config import read_config
 from voicerank.arena.service import ListeningTest
 from voicerank.arena.steps import Question
-from voicerank.warehouse import folding
-from voicerank.warehouse.workspace import Workspace
+from voicerank.warehouse.storage import folding
+from voicerank.warehouse.storage.workspace import Workspace
 
 
 class Clock:

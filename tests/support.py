@@ -13,7 +13,7 @@ from pathlib import Path
 import polars as pl
 
 import voicerank.dashboard
-from voicerank.warehouse import journal
+from voicerank.warehouse.storage import journal
 
 VOICERANK = str(Path(sysconfig.get_path("scripts")) / "voicerank")
 ROOT = Path(__file__).parents[1]
@@ -35,7 +35,7 @@ def record(a, b, wins, losses, **columns):
 
 def stored(study, query):
     """The rows of a query on the study's current warehouse, without the console's start-up time."""
-    return study._snapshot().query(query).rows()
+    return study._context.snapshot().query(query).rows()
 
 
 def cast(study, vote_id, outcome="a", **cells):

@@ -9,8 +9,8 @@ from duckdb import DuckDBPyConnection
 from voicerank.errors import VoicerankError, unknown
 from voicerank.sql import NOW
 from voicerank.warehouse.kinds import KINDS
-from voicerank.warehouse.slices import MISSING
-from voicerank.warehouse.snapshot import Snapshot
+from voicerank.warehouse.queries.slices import MISSING
+from voicerank.warehouse.storage.snapshot import Snapshot
 
 _CHOSEN = "from store.rater_names as chosen where code in (select unnest(?))"
 _ACTIVE = "rater = chosen.name and excluded.test is not distinct from chosen.test and restored_at is null"
@@ -31,7 +31,7 @@ def find_raters(snapshot: Snapshot, raters: Sequence[tuple[str, str | None]], ex
         if not found:
             raise VoicerankError(f'The test {test} has no rater "{rater}". These tests do: {tests}.')
         if len(found) > 1:
-            raise VoicerankError(f'The tests {tests} each have a rater "{rater}". Name one with --test.')
+            raise VoicerankError(f'The tests {tests} each have a rater "{rater}". Name one with `test`.')
         if excluded and not found[0]["excluded"]:
             named = "".join(f" of the test {entry['test']}" for entry in found if entry["test"])
             raise VoicerankError(f"Not excluded: {rater}{named}. See who is with: voicerank excluded-raters")

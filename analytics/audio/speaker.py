@@ -19,7 +19,7 @@ from voicerank.analytics.audio.decoding import Samples
 from voicerank.analytics.audio.recording import RATE
 from voicerank.analytics.audio.runtime import network
 from voicerank.analytics.audio.spectra import BANDS, frames_of, mel_power
-from voicerank.analytics.measures import VOICE_CHANGED_BELOW
+from voicerank.analytics.measures.definitions import VOICE_CHANGED_BELOW
 from voicerank.errors import VoicerankError
 
 WEIGHTS_FILE = "pretrained.pt"

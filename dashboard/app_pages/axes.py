@@ -3,11 +3,10 @@
 import polars as pl
 import streamlit as st
 
-from voicerank.charts.axes import FEWEST_SPOKES
-from voicerank.dashboard import ui
-from voicerank.dashboard.boards import show_board
-from voicerank.dashboard.context import ask, current
-from voicerank.questions.axes import RATES, SHOWN_AT_FIRST
+from voicerank.dashboard.components import ui
+from voicerank.dashboard.components.boards import show_board
+from voicerank.dashboard.components.context import ask, current
+from voicerank.questions.preference.axes import FEWEST_SPOKES, RATES, SHOWN_AT_FIRST
 from voicerank.wording import titled
 
 study, where = current()

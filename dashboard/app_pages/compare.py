@@ -3,12 +3,12 @@
 import polars as pl
 import streamlit as st
 
-from voicerank.analytics.comparison import DEFAULT_MARGIN
+from voicerank import defaults
 from voicerank.charts.gaps import MOST_ROWS
-from voicerank.dashboard import ui
-from voicerank.dashboard.context import ask, current
-from voicerank.questions.compare import Gaps
-from voicerank.questions.compare_parts import USUAL_SLICES
+from voicerank.dashboard.components import ui
+from voicerank.dashboard.components.context import ask, current
+from voicerank.questions.preference.compare import Gaps
+from voicerank.questions.preference.compare_parts import USUAL_SLICES
 from voicerank.wording import titled
 
 KEY = "Blue is clearly ahead, orange clearly behind, and grey neither. The shaded band is the margin."
@@ -36,7 +36,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     b = ui.choice("better than this one?", [name for name in systems if name != a], "b")
     with st.popover("Options", icon=":material/tune:"):
         margin = st.number_input(
-            "Equivalent within (points)", 0.0, 1000.0, DEFAULT_MARGIN, 5.0, "%g", key="margin", bind="query-params"
+            "Equivalent within (points)", 0.0, 1000.0, defaults.MARGIN, 5.0, "%g", key="margin", bind="query-params"
         )
         gap = st.number_input(
             "Gap to detect (points)",

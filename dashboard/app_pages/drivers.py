@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from voicerank.dashboard import ui
-from voicerank.dashboard.context import ask, current
+from voicerank.dashboard.components import ui
+from voicerank.dashboard.components.context import ask, current
 from voicerank.wording import titled
 
 study, where = current()

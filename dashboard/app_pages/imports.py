@@ -3,10 +3,10 @@
 import polars as pl
 import streamlit as st
 
-from voicerank.dashboard import ui
-from voicerank.dashboard.context import current
+from voicerank.dashboard.components import ui
+from voicerank.dashboard.components.context import current
+from voicerank.dashboard.components.upload import import_form
 from voicerank.dashboard.navigation import script_of
-from voicerank.dashboard.upload import import_form
 from voicerank.simulation import is_demo
 from voicerank.wording import counted
 

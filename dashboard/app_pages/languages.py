@@ -3,10 +3,10 @@
 import streamlit as st
 
 from voicerank.charts.boards import MOST_LINES
-from voicerank.dashboard import ui
-from voicerank.dashboard.boards import show_board
-from voicerank.dashboard.context import ask, current
-from voicerank.grid import KEY, MOST_SYSTEMS, grid_html
+from voicerank.dashboard.components import ui
+from voicerank.dashboard.components.boards import show_board
+from voicerank.dashboard.components.context import ask, current
+from voicerank.report.grid import KEY, MOST_SYSTEMS, grid_html
 from voicerank.wording import spoken, titled
 
 study, where = current()
@@ -21,7 +21,7 @@ ui.caption(KEY, f"{more} further systems are in the boards below and in the down
 
 
 def own_board() -> None:
-    value = ui.choice(titled(field), list(dict.fromkeys(each.labels[field] for each in boards.standings)), "board")
+    value = ui.choice(titled(field), list(dict.fromkeys(each.labels[field] for each in boards.parts)), "board")
     board = ask(study.leaderboard, where=where.narrowed(field, value))
     show_board(board)
 

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from voicerank.analytics.models import DEFAULT_MODEL, MODELS
-from voicerank.dashboard import ui
-from voicerank.dashboard.boards import board_tables
-from voicerank.dashboard.context import ask, current
+from voicerank import defaults
+from voicerank.analytics.pairwise.models import MODELS
+from voicerank.dashboard.components import ui
+from voicerank.dashboard.components.boards import board_tables
+from voicerank.dashboard.components.context import ask, current
 from voicerank.wording import titled
 
 INTERVALS = {
@@ -36,7 +37,7 @@ with (
         and st.toggle("Rank voices", key="voices", bind="query-params")
     )
     # A bootstrap of the other methods takes seconds, which a public server cannot spend on every visitor.
-    model, weights = DEFAULT_MODEL, "none"
+    model, weights = defaults.MODEL, "none"
     if not study.is_public:
         model = ui.choice("Model", MODELS, "model", format_func=str.title)
         by_language = study.has("votes", "language") and not voices

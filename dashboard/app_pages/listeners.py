@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from voicerank.dashboard import ui
-from voicerank.dashboard.context import current
+from voicerank.dashboard.components import ui
+from voicerank.dashboard.components.context import current
 
 # Not remembered with `ask`: a listener may join while the data stays the same.
 listeners = current()[0].listeners()

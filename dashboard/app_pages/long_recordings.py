@@ -1,10 +1,10 @@
 """Does quality hold up over a long recording?"""
 
 from voicerank.charts.boards import MOST_LINES
-from voicerank.dashboard import ui
-from voicerank.dashboard.context import ask, current
-from voicerank.dashboard.score_tables import charts, score_column, sections_table
-from voicerank.questions.long_recordings import FLAGS
+from voicerank.dashboard.components import ui
+from voicerank.dashboard.components.context import ask, current
+from voicerank.dashboard.components.score_tables import charts, parts_table, score_column
+from voicerank.questions.ratings.long_recordings import FLAGS
 
 study, where = current()
 drift = ask(study.drift, where=where)
@@ -32,7 +32,7 @@ def along(by: str | None = None) -> None:
     crowded = system is None and len(systems) > MOST_LINES
     ui.caption("A band is a 95% interval.", f"The {MOST_LINES} highest-scoring systems are shown." if crowded else "")
     if by:
-        sections_table(ask(study.drift, where=chosen, by=by), COLUMNS, "+.3f")
+        parts_table(ask(study.drift, where=chosen, by=by), COLUMNS, "+.3f")
     ui.footer(answer, "segments")
 
 
@@ -40,7 +40,7 @@ def slopes() -> None:
     if drift.table["low"].is_not_null().any():
         ui.chart(drift.chart(), "Each system's change in score per minute")
         ui.caption("A bar wholly left of the dashed line is a score that falls as the recording goes on.")
-    sections_table(drift, COLUMNS, "+.3f")
+    parts_table(drift, COLUMNS, "+.3f")
     ui.footer(drift, "drift")
 
 
@@ -48,7 +48,7 @@ def faults() -> None:
     for flag in flags:
         ui.subheading(FLAGS[flag])
         ui.chart(drift.share_chart(flag), FLAGS[flag])
-    sections_table(drift, {"system": "System", **{f"{flag}_share": ui.Percent(FLAGS[flag]) for flag in flags}})
+    parts_table(drift, {"system": "System", **{f"{flag}_share": ui.Percent(FLAGS[flag]) for flag in flags}})
     ui.footer(drift, "drift", ["Each rater's answer on a segment counts once. The bars are 95% intervals."])
 
 

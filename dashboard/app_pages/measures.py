@@ -3,10 +3,10 @@
 import polars as pl
 import streamlit as st
 
-from voicerank.analytics.measures import DESCRIPTIVE, describe
+from voicerank.analytics.measures.definitions import DESCRIPTIVE, describe
 from voicerank.charts.measures import MOST_RECORDINGS
-from voicerank.dashboard import ui
-from voicerank.dashboard.context import ask, current
+from voicerank.dashboard.components import ui
+from voicerank.dashboard.components.context import ask, current
 from voicerank.errors import NoData
 
 study, where = current()

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from voicerank.charts.matrix import MOST_SYSTEMS
-from voicerank.dashboard import ui
-from voicerank.dashboard.boards import RANK
-from voicerank.dashboard.context import ask, current
-from voicerank.dashboard.score_tables import charts, score_column, sections_table
+from voicerank.dashboard.components import ui
+from voicerank.dashboard.components.boards import RANK
+from voicerank.dashboard.components.context import ask, current
+from voicerank.dashboard.components.score_tables import charts, parts_table, score_column
 from voicerank.wording import titled
 
 METHODS = {
@@ -38,7 +38,7 @@ pools.sort(key=lambda field: [word not in field for word in ("pool", "native", "
 def scores() -> None:
     ui.chart(board.chart(), "Each system's mean score with its 95% interval")
     ui.caption("Ranks come from the differences between systems, which can be clear even where two bars overlap.")
-    sections_table(board, columns)
+    parts_table(board, columns)
     ui.footer(board, "mos")
 
 
@@ -54,7 +54,7 @@ def differences() -> None:
             f"The grid shows the first {MOST_SYSTEMS} systems; the table has all." if systems[MOST_SYSTEMS:] else "",
         )
     shown = {"system": "System", "opponent": "Against", "gap": score_column("Difference", answer, "+")}
-    sections_table(answer, {**shown, "interval": "95% interval", "verdict": "Verdict"})
+    parts_table(answer, {**shown, "interval": "95% interval", "verdict": "Verdict"})
     ui.footer(answer, "mos-differences")
 
 
@@ -70,7 +70,7 @@ def side_by_side() -> None:
     answer = ask(study.mos, where=where, by=field, interval=interval, corrected=corrected)
     ui.subheading(answer.headline)
     charts(answer, "Each system's mean score in each pool")
-    sections_table(answer, columns)
+    parts_table(answer, columns)
     ui.footer(answer, f"mos-by-{field}")
 
 
@@ -89,7 +89,7 @@ def raters() -> None:
         "inconsistency": score_column("Inconsistency", answer, help="The spread left after system and bias."),
         "agreement": ui.number("Agreement", "%.2f", "Correlation with the other raters' means."),
     }
-    sections_table(answer, shown)
+    parts_table(answer, shown)
     ui.footer(answer, "mos-raters")
 
 
@@ -98,7 +98,7 @@ def against_votes() -> None:
     ui.subheading(answer.headline)
     ui.chart(answer.chart(), "Each system's mean score against its rating from the votes")
     shown = {"system": "System", "mos": columns["mos"], "rating": ui.number("Rating from the votes")}
-    sections_table(answer, {**shown, "contradicts": "In opposite order with"})
+    parts_table(answer, {**shown, "contradicts": "In opposite order with"})
     ui.footer(answer, "mos-agreement")
 
 

@@ -1,7 +1,7 @@
 """What does a million characters cost from each system?"""
 
-from voicerank.dashboard import ui
-from voicerank.dashboard.context import ask, current
+from voicerank.dashboard.components import ui
+from voicerank.dashboard.components.context import ask, current
 
 study, where = current()
 prices = ask(study.prices, where=where, plans=True)
@@ -11,6 +11,6 @@ ui.caption("A price per byte, minute or token depends on the text, so it changes
 ui.subheading("The working")
 ui.definitions(
     (" · ".join(filter(None, names)), working)
-    for *names, working in prices.table.select(*prices.parts[0][0], "system", "plan", "working").iter_rows()
+    for *names, working in prices.table.select(*prices.parts[0].labels, "system", "plan", "working").iter_rows()
 )
 ui.footer(prices, "prices")

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from voicerank.dashboard import ui
-from voicerank.dashboard.boards import RANK
-from voicerank.dashboard.context import ask, current
-from voicerank.dashboard.score_tables import charts, sections_table
+from voicerank.dashboard.components import ui
+from voicerank.dashboard.components.boards import RANK
+from voicerank.dashboard.components.context import ask, current
+from voicerank.dashboard.components.score_tables import charts, parts_table
 
 study, where = current()
 board = ask(study.pronunciation, where=where)
@@ -26,7 +26,7 @@ def scores(by: str | None = None) -> None:
     if by:
         ui.subheading(answer.headline)
     charts(answer, "Each system's share of spans spoken rightly, with its 95% interval")
-    sections_table(answer, COLUMNS, ".0%")
+    parts_table(answer, COLUMNS, ".0%")
     ui.footer(answer, f"pronunciation-by-{by}" if by else "pronunciation")
 
 

@@ -4,10 +4,10 @@ import polars as pl
 import streamlit as st
 
 from voicerank.charts.raters import MOST_DOTS
-from voicerank.dashboard import ui
-from voicerank.dashboard.context import ask, current
-from voicerank.dashboard.excluding import exclusion_form, exclusion_record
-from voicerank.dashboard.two_sets import two_sets
+from voicerank.dashboard.components import ui
+from voicerank.dashboard.components.context import ask, current
+from voicerank.dashboard.components.excluding import exclusion_form, exclusion_record
+from voicerank.dashboard.components.two_sets import two_sets
 from voicerank.wording import titled
 
 MOST_LISTED = 5_000

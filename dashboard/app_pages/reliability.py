@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from voicerank.dashboard import ui
-from voicerank.dashboard.context import ask, current
-from voicerank.questions.reliability import UNITS
+from voicerank.dashboard.components import ui
+from voicerank.dashboard.components.context import ask, current
+from voicerank.questions.preference.reliability import UNITS
 
 GOALS = {"margin": "Ratings within ±", "gap": "Detect a gap of"}
 

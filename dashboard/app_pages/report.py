@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from voicerank.dashboard import ui
-from voicerank.dashboard.context import ask, current
-from voicerank.dashboard.limits import limit_widgets
-from voicerank.questions.base import PUBLIC_FIELDS
-from voicerank.questions.report import TITLE
+from voicerank.dashboard.components import ui
+from voicerank.dashboard.components.context import ask, current
+from voicerank.dashboard.components.limits import limit_widgets
+from voicerank.questions.context import PUBLIC_FIELDS
+from voicerank.report.making import TITLE
 from voicerank.warehouse.kinds.fields import UNPOOLED
 from voicerank.wording import listed, spoken
 

@@ -3,9 +3,9 @@
 import polars as pl
 
 from voicerank.charts.boards import MOST_LINES
-from voicerank.dashboard import ui
-from voicerank.dashboard.context import ask, current
-from voicerank.dashboard.two_sets import two_sets
+from voicerank.dashboard.components import ui
+from voicerank.dashboard.components.context import ask, current
+from voicerank.dashboard.components.two_sets import two_sets
 
 study, where = current()
 

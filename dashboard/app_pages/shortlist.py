@@ -7,9 +7,9 @@ from typing import Any, Literal
 import polars as pl
 import streamlit as st
 
-from voicerank.dashboard import ui
-from voicerank.dashboard.context import ask, current
-from voicerank.dashboard.limits import limit_widgets
+from voicerank.dashboard.components import ui
+from voicerank.dashboard.components.context import ask, current
+from voicerank.dashboard.components.limits import limit_widgets
 from voicerank.dashboard.navigation import script_of
 
 COLUMNS = {
@@ -45,7 +45,7 @@ if shortlist.knows("chars_per_second"):
     views["Quality and speed"] = partial(frontier, shortlist.speed_chart, "speed")
 ui.tabs(views)
 
-for offering in shortlist.offerings:
+for offering in shortlist.parts:
     table = ui.with_interval(offering.detailed.filter(pl.col("ruled_out").is_null()))
     columns = {"group": "Group"} if offering.board.group.max() > 1 else {}
     columns |= {name: column for name, column in COLUMNS.items() if table[name].count()}

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from voicerank.charts.quick import MOST_BARS, MOST_POINTS, numeric_columns
-from voicerank.dashboard import ui
-from voicerank.dashboard.boards import show_board
-from voicerank.dashboard.context import ask, current
+from voicerank.dashboard.components import ui
+from voicerank.dashboard.components.boards import show_board
+from voicerank.dashboard.components.context import ask, current
 from voicerank.errors import VoicerankError
-from voicerank.questions.console import QueryResult
+from voicerank.questions.data.console import QueryResult
 from voicerank.wording import counted
 
 SHOWN_ROWS = 1_000

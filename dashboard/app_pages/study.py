@@ -3,8 +3,8 @@
 import streamlit as st
 
 from voicerank.charts.matrix import MOST_SYSTEMS
-from voicerank.dashboard import ui
-from voicerank.dashboard.context import ask, current
+from voicerank.dashboard.components import ui
+from voicerank.dashboard.components.context import ask, current
 from voicerank.wording import titled
 
 study, where = current()

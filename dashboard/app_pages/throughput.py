@@ -1,8 +1,8 @@
 """How fast does each system generate speech?"""
 
 from voicerank.charts.boards import MOST_LINES
-from voicerank.dashboard import ui
-from voicerank.dashboard.context import ask, current
+from voicerank.dashboard.components import ui
+from voicerank.dashboard.components.context import ask, current
 from voicerank.wording import titled
 
 study, where = current()
@@ -13,7 +13,7 @@ ui.lead(speed)
 def latest() -> None:
     ui.chart(speed.chart(), "Each system's median characters per second")
     ui.caption("A mark is the median, and its bar spans the middle half of the timings.")
-    labels = dict.fromkeys(field for named, _ in speed.parts for field in named)
+    labels = dict.fromkeys(field for part in speed.parts for field in part.labels)
     columns = {
         **{field: titled(field) for field in labels},
         "system": "System",

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from voicerank.charts.timeline import MOST_LINES
-from voicerank.dashboard import ui
-from voicerank.dashboard.context import ask, current
-from voicerank.questions.timeline import PERIODS
+from voicerank.dashboard.components import ui
+from voicerank.dashboard.components.context import ask, current
+from voicerank.questions.preference.timeline import PERIODS
 
 study, where = current()
 top, options = st.container(), st.container(horizontal=True, vertical_alignment="bottom")

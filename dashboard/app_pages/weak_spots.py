@@ -5,11 +5,11 @@ from contextlib import suppress
 import polars as pl
 import streamlit as st
 
-from voicerank.dashboard import listen_back, ui
-from voicerank.dashboard.context import ask, current
+from voicerank.dashboard.components import listen_back, ui
+from voicerank.dashboard.components.context import ask, current
 from voicerank.errors import NoData
-from voicerank.exports import FORMATS
-from voicerank.warehouse.slices import MISSING, Slice
+from voicerank.warehouse.exports import FORMATS
+from voicerank.warehouse.queries.slices import MISSING, Slice
 from voicerank.wording import shortened, spoken
 
 COLUMNS = {

@@ -19,7 +19,7 @@ from voicerank.analytics.audio.scoring import Scorer
 from voicerank.analytics.audio.speaker import SpeakerEncoder, installed_weights
 from voicerank.analytics.audio.spectra import frames_of, mel_power
 from voicerank.analytics.audio.warping import warp
-from voicerank.analytics.measures import MEASURES, VOICE_CHANGED_BELOW
+from voicerank.analytics.measures.definitions import MEASURES, VOICE_CHANGED_BELOW
 from voicerank.errors import VoicerankError
 
 FIRST_HALF, SECOND_HALF = (" ".join(list(SENTENCES.values())[part]) for part in (slice(3), slice(3, None)))

@@ -5,10 +5,10 @@ from designs import Design
 from support import votes_of
 
 from voicerank.analytics.arrays import sigmoid
-from voicerank.analytics.axes import GOOD, WON, adjusted_rates, observed_rates
-from voicerank.analytics.bradley_terry import POINTS_PER_LOG_ODDS
-from voicerank.analytics.leaderboard import rank
-from voicerank.analytics.votes import votes_from_frame
+from voicerank.analytics.pairwise.axes import GOOD, WON, adjusted_rates, observed_rates
+from voicerank.analytics.pairwise.bradley_terry import POINTS_PER_LOG_ODDS
+from voicerank.analytics.pairwise.leaderboard import rank
+from voicerank.analytics.pairwise.votes import votes_from_frame
 
 
 def test_the_adjusted_rate_does_not_depend_on_the_opponents_met():

@@ -11,17 +11,18 @@ from designs import Design
 from scipy.stats import spearmanr
 from support import votes_of
 
-from voicerank.analytics.bradley_terry import POINTS_PER_LOG_ODDS
-from voicerank.analytics.comparison import Gap
-from voicerank.analytics.concordance import matches, spearman
-from voicerank.analytics.demo.draws import draw_outcomes
-from voicerank.analytics.first_played import first_played_advantage
-from voicerank.analytics.head_to_head import matchups
-from voicerank.analytics.leaderboard import rank
-from voicerank.analytics.power import further_votes
-from voicerank.analytics.timeline import over_time
-from voicerank.analytics.two_sets import contrast
-from voicerank.analytics.votes import SCORE_OF_A, votes_from_frame
+from voicerank.analytics.inference.correlation import spearman
+from voicerank.analytics.pairwise.bradley_terry import POINTS_PER_LOG_ODDS
+from voicerank.analytics.pairwise.comparison import Gap
+from voicerank.analytics.pairwise.first_played import first_played_advantage
+from voicerank.analytics.pairwise.head_to_head import matchups
+from voicerank.analytics.pairwise.leaderboard import rank
+from voicerank.analytics.pairwise.timeline import over_time
+from voicerank.analytics.pairwise.two_sets import contrast
+from voicerank.analytics.pairwise.votes import SCORE_OF_A, votes_from_frame
+from voicerank.analytics.planning.power import further_votes
+from voicerank.analytics.raters.matches import matches
+from voicerank.demo.draws import draw_outcomes
 
 FIVE = (0.6, 0.3, 0.0, -0.3, -0.6)
 

@@ -5,12 +5,12 @@ import xgboost
 from driver_recovery import LANGUAGES, WEIGHTS, coverage, outcome_of, planted
 
 from voicerank.analytics.arrays import sigmoid
-from voicerank.analytics.axes import GOOD
-from voicerank.analytics.drivers import Explanation
-from voicerank.analytics.held_out import held_out
-from voicerank.analytics.patterns import collapse
-from voicerank.analytics.preference_models import ROUNDS, TREES, boosted_chance, logistic, shap_values
-from voicerank.analytics.votes import TIE, Votes
+from voicerank.analytics.drivers.explanation import Explanation
+from voicerank.analytics.drivers.held_out import held_out
+from voicerank.analytics.drivers.models import ROUNDS, TREES, boosted_chance, logistic, shap_values
+from voicerank.analytics.drivers.patterns import collapse
+from voicerank.analytics.pairwise.axes import GOOD
+from voicerank.analytics.pairwise.votes import TIE, Votes
 
 
 @pytest.fixture(scope="module")

@@ -2,8 +2,8 @@ import numpy as np
 from designs import Design
 from weak_sentence import DESIGN, comes_first
 
-from voicerank.analytics.losses import losses_of
-from voicerank.analytics.weak_spots import by_slice
+from voicerank.analytics.pairwise.losses import losses_of
+from voicerank.analytics.pairwise.weak_spots import by_slice
 
 
 def test_a_planted_weak_sentence_comes_first():

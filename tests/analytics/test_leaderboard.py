@@ -14,12 +14,13 @@ from scipy import stats
 from scipy.sparse.csgraph import connected_components
 from support import votes_of
 
-from voicerank.analytics import bootstrap, clusters, uncertainty
-from voicerank.analytics.bradley_terry import POINTS_PER_LOG_ODDS
 from voicerank.analytics.graph import components, same
-from voicerank.analytics.leaderboard import Settings, rank
-from voicerank.analytics.student import t_multiplier
-from voicerank.analytics.votes import SCORE_OF_A, Votes, points, votes_from_frame
+from voicerank.analytics.inference import clusters, uncertainty
+from voicerank.analytics.inference.student import t_multiplier
+from voicerank.analytics.pairwise import bootstrap
+from voicerank.analytics.pairwise.bradley_terry import POINTS_PER_LOG_ODDS
+from voicerank.analytics.pairwise.leaderboard import Settings, rank
+from voicerank.analytics.pairwise.votes import SCORE_OF_A, Votes, points, votes_from_frame
 
 INTERVALS = ["auto", "vote"]
 SETTLED = [("A", "B", "a", 60), ("A", "B", "b", 40), ("B", "C", "a", 55), ("B", "C", "b", 45), ("A", "C", "tie", 30)]

@@ -9,12 +9,13 @@ from drift_detection import alarm_rate, recordings
 from mos_coverage import DESIGNS, LAB, coverage
 from statsmodels.stats.proportion import proportion_confint
 
-from voicerank.analytics.drift import MOST_STEPS, along, drift
-from voicerank.analytics.mos import mean_scores
-from voicerank.analytics.rater_bias import fit_raters
-from voicerank.analytics.ratings import Ratings
-from voicerank.analytics.score_raters import ASTRAY, ONE_SCORE, rater_table
-from voicerank.analytics.shares import shares
+from voicerank.analytics.raters.bias import fit_raters
+from voicerank.analytics.raters.screening import ASTRAY, ONE_SCORE, rater_table
+from voicerank.analytics.ratings.drift import MOST_STEPS, along
+from voicerank.analytics.ratings.mos import mean_scores
+from voicerank.analytics.ratings.scores import Ratings
+from voicerank.analytics.ratings.shares import shares
+from voicerank.questions.ratings.long_recordings import drift
 
 
 def drawn(design=LAB, seed=0):

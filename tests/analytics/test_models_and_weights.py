@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from model_agreement import davidson_by_poisson_regression, thurstone_by_probit_regression
 from support import votes_of
 
-from voicerank.analytics.bradley_terry import POINTS_PER_LOG_ODDS
-from voicerank.analytics.leaderboard import Settings, rank
-from voicerank.analytics.models import MODELS
-from voicerank.analytics.votes import OUTCOMES, SCORE_OF_A, votes_from_frame
+from voicerank.analytics.pairwise.bradley_terry import POINTS_PER_LOG_ODDS
+from voicerank.analytics.pairwise.leaderboard import Settings, rank
+from voicerank.analytics.pairwise.models import MODELS
+from voicerank.analytics.pairwise.votes import OUTCOMES, SCORE_OF_A, votes_from_frame
 
 DESIGN = Design(1_500, (1.2, 0.4, 0.0, -0.3, -1.3), raters=300, sentences=400)
 VOTES = DESIGN.draw(np.random.default_rng(3))

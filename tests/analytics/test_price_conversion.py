@@ -2,7 +2,7 @@
 
 import pytest
 
-from voicerank.analytics.prices import Plan, Rate, dollars, quotes
+from voicerank.analytics.pricing.quotes import Plan, Rate, dollars, quotes
 
 MEASURED = {
     "bytes": Rate(2.5, "measured"),

@@ -6,10 +6,10 @@ from designs import Design
 from rank_coverage import DESIGNS, by_gaps, by_overlap, outcomes
 from scipy import stats
 
-from voicerank.analytics.comparison import Gap
-from voicerank.analytics.leaderboard import rank
-from voicerank.analytics.ranks import clearly_above, rank_range
-from voicerank.analytics.student import p_value
+from voicerank.analytics.inference.ranks import clearly_above, rank_range
+from voicerank.analytics.inference.student import p_value
+from voicerank.analytics.pairwise.comparison import Gap
+from voicerank.analytics.pairwise.leaderboard import rank
 
 
 def test_p_values_agree_with_scipy():

@@ -8,8 +8,8 @@ import pytest
 from designs import Design
 from rater_flags import DESIGNS, KINDS, flags_of, kind_of, shares_flagged, with_bad_raters
 
-from voicerank.analytics.rater_habits import habits
-from voicerank.analytics.votes import A_WINS, B_WINS
+from voicerank.analytics.pairwise.votes import A_WINS, B_WINS
+from voicerank.analytics.raters.habits import habits
 
 PANEL = Design(7_500, (0.9, 0.4, 0.0, -0.3, -1.0), raters=50, sentences=200)
 

@@ -10,12 +10,12 @@ from plan_check import PLANS, reached_margin, verdicts
 from scipy.stats import spearmanr
 from support import votes_of
 
-from voicerank.analytics.concordance import spearman_by_row
-from voicerank.analytics.leaderboard import rank
-from voicerank.analytics.planning import detectable_gaps, margins
-from voicerank.analytics.reliability import Curve, curve, strengths
-from voicerank.analytics.subsamples import Units, connected_subsets
-from voicerank.analytics.votes import points, votes_from_frame
+from voicerank.analytics.inference.correlation import spearman_by_row
+from voicerank.analytics.pairwise.leaderboard import rank
+from voicerank.analytics.pairwise.votes import points, votes_from_frame
+from voicerank.analytics.planning.forecast import detectable_gaps, margins
+from voicerank.analytics.planning.reliability import Curve, curve, strengths
+from voicerank.analytics.planning.subsamples import Units, connected_subsets
 
 
 def test_the_stacked_fit_agrees_with_choix():

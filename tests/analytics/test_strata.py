@@ -7,10 +7,10 @@ import statsmodels.api as sm
 from scipy import stats
 from score_ranks import BOARDS, STUDIES, outcomes
 
-from voicerank.analytics.controls import roles
-from voicerank.analytics.mos import mean_scores
-from voicerank.analytics.ratings import Ratings
-from voicerank.analytics.strata import groups_of, is_uneven
+from voicerank.analytics.inference.strata import groups_of, is_uneven
+from voicerank.analytics.ratings.controls import roles
+from voicerank.analytics.ratings.mos import mean_scores
+from voicerank.analytics.ratings.scores import Ratings
 
 
 def scored(system, stratum, rater, generator, sentence=None):

@@ -4,9 +4,9 @@ import pytest
 import vl_convert
 from support import votes_of
 
-from voicerank.analytics.votes import AXES
+from voicerank.analytics.pairwise.votes import AXES
+from voicerank.demo.files import simulated_tables
 from voicerank.errors import NoData, VoicerankError
-from voicerank.simulation import simulated_tables
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,8 @@ from scipy import stats
 from support import open_page, text_of, votes_of
 
 from voicerank import NoData, VoicerankError
-from voicerank.analytics.demo.measures import CLIPS_ITS_AUDIO, LOSES_ITS_VOICE
-from voicerank.analytics.measure_agreement import rank_correlation, same_choice
+from voicerank.analytics.measures.agreement import rank_correlation, same_choice
+from voicerank.demo.measures import CLIPS_ITS_AUDIO, LOSES_ITS_VOICE
 
 
 @pytest.fixture

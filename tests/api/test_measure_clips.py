@@ -7,9 +7,10 @@ import pytest
 from speech import SENTENCES, samples_of, say, with_noise, write
 from support import stored
 
-from voicerank import NoData, VoicerankError, measuring
+from voicerank import NoData, VoicerankError
 from voicerank.analytics.audio.dnsmos import Dnsmos
-from voicerank.questions import measure_clips
+from voicerank.questions.measures import clips as measure_clips
+from voicerank.questions.measures import jobs as measuring
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 from support import stored, votes_of
 
 from voicerank import NoData, VoicerankError
-from voicerank.analytics.demo.scores import DRIFT
+from voicerank.demo.scores import DRIFT
 
 
 def panel(means, raters=16, **columns):
@@ -158,7 +158,7 @@ def test_segments_and_whole_clips_stay_apart(small_demo):
 
 
 def test_what_the_demo_plants_is_found(study):
-    from voicerank.simulation import simulated_tables
+    from voicerank.demo.files import simulated_tables
 
     tables = simulated_tables()
     study.load(tables["ratings"], tables["segments"])

@@ -8,8 +8,8 @@ from pooling import STUDIES, share_apart
 from support import open_page, record, text_of
 
 import voicerank
-from voicerank.analytics.disagreement import agreeing_tests
-from voicerank.analytics.votes import votes_from_frame
+from voicerank.analytics.pairwise.disagreement import agreeing_tests
+from voicerank.analytics.pairwise.votes import votes_from_frame
 from voicerank.questions.parts import TESTS_APART
 
 
@@ -104,8 +104,8 @@ def test_one_slice_in_many_needs_more_to_part_its_tests(study):
             record("A", "B", won, 100 - won, test=t, domain=f"d{n}") for t in wins for n, won in enumerate(wins[t])
         )
     )
-    assert len(study.leaderboard(where={"domain": "d9"}).standings) == 2
-    assert len(study.leaderboard(by="domain").standings) == 10
+    assert len(study.leaderboard(where={"domain": "d9"}).parts) == 2
+    assert len(study.leaderboard(by="domain").parts) == 10
 
 
 def test_a_rater_is_not_blamed_for_their_test_s_result(reversal):
@@ -121,7 +121,7 @@ def test_tests_that_take_turns_stay_on_one_timeline(reversal):
 def test_tests_that_disagree_on_an_axis_alone_are_apart_on_that_axis(study):
     for test, quiet in (("one", "a"), ("two", "b")):
         study.load(record("A", "B", 60, 40, test=test, noise=[quiet] * 80 + ["both_good"] * 10 + [None] * 10))
-    assert len(study.leaderboard().standings) == 1
+    assert len(study.leaderboard().parts) == 1
     assert study.axes().headline == "In test one, A leads on noise. In test two, B leads on noise."
     assert [section.title for section in study.report().sections] == ["Overall board", "Axes", "Axes"]
 

@@ -7,7 +7,7 @@ import pytest
 from support import open_page, text_of, votes_of
 
 from voicerank import NoData, VoicerankError
-from voicerank.analytics.demo.study import simulate_study
+from voicerank.demo.study import simulate_study
 
 
 @pytest.fixture

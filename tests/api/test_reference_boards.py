@@ -25,7 +25,7 @@ def test_ratings(real):
 
 def test_standard_errors(real):
     study, expected = real
-    board = study.leaderboard().standings[0].board
+    board = study.leaderboard().parts[0].board
     found, order = board.uncertainty, [board.systems.index(name) for name in expected["system"]]
     counts = "select count(distinct rater), count(distinct sentence), count(distinct (rater, sentence)) from votes"
     # R multiplies each clustered covariance by G / (G − 1).

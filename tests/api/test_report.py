@@ -9,7 +9,7 @@ from support import votes_of
 
 import voicerank
 from voicerank import NoData, VoicerankError
-from voicerank.charts import svg
+from voicerank.report import svg
 
 HOSTILE = ['<script>alert(1)</script><img src="x">', '"><a href="x" onclick="x">{{ 7 * 7 }}', "தமிழ் & عربي"]
 
@@ -126,7 +126,7 @@ def test_sections_without_data_are_left_out_and_arenas_stay_apart(study):
     assert [section.title for section in study.report().sections] == ["Overall board"]
     study.load(votes_of(("A", "B", "a", 5), ("A", "B", "b", 40), arena="provider"))
     report = study.report()
-    assert [section.answer.standings[0].leaders for section in report.sections] == [["A"], ["B"]]
+    assert [section.answer.parts[0].leaders for section in report.sections] == [["A"], ["B"]]
     assert report.sections[1].title == "Overall board (arena: provider)"
 
 

@@ -89,7 +89,7 @@ def test_a_dearer_system_that_is_not_clearly_better(study):
 def test_a_lucky_newcomer_is_not_put_forward(study):
     votes = votes_of(("Good", "Poor", "a", 300), ("Good", "Poor", "b", 100), ("Near", "Good", "a", 2))
     study.load({"votes": votes, "systems": SYSTEMS})
-    [offering] = study.shortlist().offerings
+    [offering] = study.shortlist().parts
     assert (offering.pick, offering.tied) == ("Good", ("Near", "Good"))
 
 
@@ -98,7 +98,7 @@ def test_arenas_have_separate_boards(study):
         study.load(votes_of(("Best", "Good", "a", won), ("Best", "Good", "b", lost), arena=arena))
     study.load(SYSTEMS)
     answer = study.shortlist()
-    assert {offering.name: offering.pick for offering in answer.offerings} == {"controlled": "Best", "provider": "Good"}
+    assert {offering.name: offering.pick for offering in answer.parts} == {"controlled": "Best", "provider": "Good"}
     assert answer.table.filter("on_frontier").select("arena", "system").rows() == [
         ("controlled", "Best"),
         ("controlled", "Good"),

@@ -13,8 +13,8 @@ from support import ROOT, stored
 
 from voicerank.arena.clips import read_clips
 from voicerank.arena.config import read_config
-from voicerank.arena.engines import CommandEngine, EngineFailed
-from voicerank.arena.speakers import speakers_of
+from voicerank.arena.engines.kinds import CommandEngine, EngineFailed
+from voicerank.arena.engines.running import speakers_of
 from voicerank.arena.steps import Prompt, Question
 from voicerank.errors import VoicerankError
 

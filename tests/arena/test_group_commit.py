@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from voicerank.arena.group_commit import GroupCommit
+from voicerank.warehouse.listening.group_commit import GroupCommit
 
 
 @pytest.mark.parametrize("failure", ["select mistake()", None])

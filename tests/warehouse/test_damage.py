@@ -9,8 +9,8 @@ from support import cast, open_page, stored, text_of, votes_of
 
 import voicerank
 from voicerank import VoicerankError
-from voicerank.warehouse import journal
-from voicerank.warehouse.workspace import Workspace
+from voicerank.warehouse.storage import journal
+from voicerank.warehouse.storage.workspace import Workspace
 
 
 @pytest.fixture(scope="module")

@@ -6,10 +6,10 @@ import pytest
 from support import cast, stored, votes_of
 
 import voicerank
-from voicerank.arena.trials import State
-from voicerank.simulation import simulated_tables
-from voicerank.warehouse import folding, journal
-from voicerank.warehouse.workspace import Workspace
+from voicerank.demo.files import simulated_tables
+from voicerank.warehouse.listening.trials import State
+from voicerank.warehouse.storage import folding, journal
+from voicerank.warehouse.storage.workspace import Workspace
 
 
 def add_axes(study, entry):

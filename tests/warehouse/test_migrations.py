@@ -10,9 +10,9 @@ import pytest
 from support import ROOT, stored, votes_of
 
 import voicerank
-from voicerank.simulation import simulated_tables
-from voicerank.warehouse import journal, migrations
-from voicerank.warehouse.workspace import Workspace
+from voicerank.demo.files import simulated_tables
+from voicerank.warehouse.storage import journal, migrations
+from voicerank.warehouse.storage.workspace import Workspace
 
 ARCHIVES = sorted((ROOT / "tests" / "workspaces").glob("*.tar.xz"))
 KILLED = """

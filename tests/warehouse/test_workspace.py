@@ -15,7 +15,7 @@ from support import VOICERANK, cast, stored, votes_of
 
 import voicerank
 from voicerank import VoicerankError
-from voicerank.warehouse import disk, packing
+from voicerank.warehouse.storage import disk, packing
 
 WRITER = """
 import itertools, sys, polars as pl, voicerank

@@ -12,8 +12,8 @@ sys.path.insert(0, str(HERE.parent))
 from support import cast, stored  # noqa: E402
 
 import voicerank  # noqa: E402
-from voicerank.simulation import simulated_tables  # noqa: E402
-from voicerank.warehouse.migrations import FORMAT  # noqa: E402
+from voicerank.demo.files import simulated_tables  # noqa: E402
+from voicerank.warehouse.storage.migrations import FORMAT  # noqa: E402
 
 with TemporaryDirectory() as folder:
     shutil.unpack_archive(HERE / f"format-{FORMAT - 1}.tar.xz", folder, filter="data")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from voicerank.analytics.votes import OUTCOMES, SCORE_OF_A
+from voicerank.analytics.pairwise.votes import OUTCOMES, SCORE_OF_A
 from voicerank.warehouse.importing.distinct import as_enum, distinct_of
 from voicerank.warehouse.importing.layout import Layout, source_reason
 from voicerank.warehouse.labels import first_few

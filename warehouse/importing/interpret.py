@@ -7,7 +7,7 @@ from functools import cached_property, partial
 
 import polars as pl
 
-from voicerank.analytics.votes import OUTCOMES
+from voicerank.analytics.pairwise.votes import OUTCOMES
 from voicerank.errors import VoicerankError
 from voicerank.warehouse import labels
 from voicerank.warehouse.importing import cells, outcomes

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from voicerank.analytics.votes import OUTCOMES
+from voicerank.analytics.pairwise.votes import OUTCOMES
 from voicerank.errors import VoicerankError
 from voicerank.warehouse import labels
 from voicerank.warehouse.importing.distinct import by_distinct, distinct_of

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from voicerank.analytics.prices import MONTHS, NO_API, SAMPLE, UNITS
+from voicerank.analytics.pricing.quotes import MONTHS, NO_API, SAMPLE, UNITS
 from voicerank.warehouse.kinds import currencies, fields
 from voicerank.warehouse.kinds.fields import Field, Form, Kind
 

@@ -4,7 +4,7 @@ import re
 
 import polars as pl
 
-from voicerank.analytics.votes import AXES
+from voicerank.analytics.pairwise.votes import AXES
 from voicerank.warehouse.labels import snake_case
 
 DEFAULT_SCALE = "1-5"

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from voicerank.analytics.votes import AXES, OUTCOMES
+from voicerank.analytics.pairwise.votes import AXES, OUTCOMES
 from voicerank.warehouse import labels
 from voicerank.warehouse.kinds import fields
 from voicerank.warehouse.kinds.fields import Field, Form, Kind, certain, system_field, time_field

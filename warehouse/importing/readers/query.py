@@ -8,10 +8,10 @@ import duckdb
 import polars as pl
 
 from voicerank.errors import VoicerankError
-from voicerank.warehouse.console import Limits, query_database
-from voicerank.warehouse.generations import ENGINE_SETTINGS
 from voicerank.warehouse.importing.table import BATCH_ROWS, OVERFLOW, Table, from_frame, is_private, unused_name
 from voicerank.warehouse.kinds.fields import LINE
+from voicerank.warehouse.queries.console import Limits, query_database
+from voicerank.warehouse.storage.generations import ENGINE_SETTINGS
 
 
 def queried(table: Table, query: str) -> Table:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from voicerank.analytics.measures import MEASURES
+from voicerank.analytics.measures.definitions import MEASURES
 from voicerank.warehouse.importing.headers import columns_for, columns_like
 from voicerank.warehouse.importing.shapes.draft import ANSWER, Draft
 from voicerank.warehouse.kinds import KINDS

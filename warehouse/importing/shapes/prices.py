@@ -5,7 +5,7 @@ from functools import cache
 
 import polars as pl
 
-from voicerank.analytics.prices import UNITS
+from voicerank.analytics.pricing.quotes import UNITS
 from voicerank.warehouse.importing.shapes.draft import Draft
 from voicerank.warehouse.kinds import currencies
 from voicerank.warehouse.kinds.attributes import unit_spellings

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import polars as pl
 
-from voicerank.analytics.votes import OUTCOMES
+from voicerank.analytics.pairwise.votes import OUTCOMES
 from voicerank.warehouse.importing import outcomes
 from voicerank.warehouse.importing.shapes.draft import Draft
 from voicerank.warehouse.kinds.scales import acr_scores, axis_in, without_wording

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import polars as pl
 
-from voicerank.analytics.votes import AXES
+from voicerank.analytics.pairwise.votes import AXES
 from voicerank.warehouse.importing.readers.nesting import flattened
 from voicerank.warehouse.importing.readers.records import cell_of, decoded, whole_characters
 from voicerank.warehouse.importing.shapes import folders, signs

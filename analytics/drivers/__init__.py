@@ -1,0 +1,1 @@
+"""Models of preference from the axes, and their explanation."""

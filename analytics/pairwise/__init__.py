@@ -1,0 +1,1 @@
+"""Statistics of votes between two systems."""

@@ -1,0 +1,1 @@
+"""Prices, throughput, and the choice within limits."""

@@ -1,0 +1,1 @@
+"""Each rater's bias, habits and agreement with the others."""

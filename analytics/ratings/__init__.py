@@ -1,0 +1,1 @@
+"""Statistics of scores that listeners gave to single clips."""

@@ -1,1 +1,0 @@
-"""Altair charts of answers, shared by notebooks, the dashboard and the report."""

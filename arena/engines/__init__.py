@@ -1,0 +1,1 @@
+"""Speech engines: starting them, timing them, and making clips with them."""

@@ -1,0 +1,1 @@
+"""Questions on price, speed and what to buy."""

@@ -1,0 +1,1 @@
+"""Bringing data in, collecting it, counting it and copying it."""

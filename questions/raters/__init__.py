@@ -1,0 +1,1 @@
+"""Questions on whether the raters can be trusted."""

@@ -1,0 +1,1 @@
+"""Questions on scores and pronunciation verdicts."""

@@ -1,0 +1,1 @@
+"""Listening tests, their listeners and their trials, as the journal stores them."""

@@ -1,0 +1,1 @@
+"""The SQL behind the questions, and the console for people's own."""

@@ -1,0 +1,1 @@
+"""The files of a workspace: writing, opening, migrating and repairing them."""
