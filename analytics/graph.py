@@ -1,6 +1,7 @@
 """Which systems a chain of votes connects."""
 
 import numpy as np
+import scipy
 
 from voicerank.analytics.arrays import Bools, Ints
 
@@ -22,15 +23,14 @@ def mutually_reachable(edges: Bools, start: int) -> Bools:
 
 
 def components(edges: Bools) -> Ints:
-    """A label from 0 for each strongly connected component.
+    """A label from 0 for each strongly connected component, in the order of their first nodes."""
+    # Most boards are one component, which spares a command the import of SciPy's graphs.
+    if mutually_reachable(edges, 0).all():
+        return np.zeros(len(edges), dtype=np.intp)
 
-    SciPy's csgraph does this too, but importing it takes longer than a whole leaderboard command.
-    """
-    label = np.full(len(edges), -1)
-    while (open_nodes := np.flatnonzero(label < 0)).size:
-        remaining = edges if len(open_nodes) == len(edges) else edges[np.ix_(open_nodes, open_nodes)]
-        label[open_nodes[mutually_reachable(remaining, 0)]] = label.max() + 1
-    return label
+    _, first, label = np.unique(scipy.sparse.csgraph.connected_components(edges, connection="strong")[1], True, True)
+    in_order: Ints = np.argsort(np.argsort(first))[label]
+    return in_order
 
 
 def same(label: Ints) -> Bools:

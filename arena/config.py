@@ -80,7 +80,7 @@ class Voice(_Section):
         return self
 
 
-class Limits(_Section):
+class RateLimits(_Section):
     characters: Annotated[int, Field(ge=1, le=4096)] = 300
     visitor_per_minute: Limit = 4
     all_per_minute: Limit = 30
@@ -124,7 +124,7 @@ class Config(_Section):
     attention_checks: Count = 0
     invitations: bool = False
     crowd: Crowd | None = None
-    limits: Limits = Limits()
+    limits: RateLimits = RateLimits()
     systems: dict[str, Voice] = {}
 
     @property
@@ -184,7 +184,7 @@ def _explained(error: ValidationError) -> str:
     first = error.errors()[0]
     place = [str(part) for part in first["loc"]]
     if first["type"] == "extra_forbidden":
-        sections: dict[str, type[BaseModel]] = {"systems": Voice, "limits": Limits, "crowd": Crowd}
+        sections: dict[str, type[BaseModel]] = {"systems": Voice, "limits": RateLimits, "crowd": Crowd}
         near = get_close_matches(place[-1], sections.get(place[0], Config).model_fields, 1)
         return f'there is no setting "{".".join(place)}".' + (f" Did you mean {near[0]}?" if near else "")
     problem = first["msg"].removeprefix("Value error, ").rstrip(".")

@@ -14,8 +14,8 @@ import polars as pl
 from voicerank.arena.clips import save_clip
 from voicerank.arena.config import Config
 from voicerank.arena.engines.kinds import EngineFailed
-from voicerank.arena.engines.running import Speaker, Speech, speakers_of
-from voicerank.arena.field import Field
+from voicerank.arena.engines.running import RunningEngine, Speech, engines_of
+from voicerank.arena.lineup import Lineup
 from voicerank.errors import VoicerankError
 from voicerank.warehouse import labels
 from voicerank.warehouse.listening.trials import Item, Side
@@ -26,63 +26,63 @@ _SECONDS_ON_THE_BENCH = 60
 
 class LiveEngines:
     def __init__(self, config: Config, folder: Path, earlier: pl.DataFrame, generator: np.random.Generator) -> None:
-        self._speakers = {speaker.name: speaker for speaker in speakers_of(config)}
+        self._engines = {engine.name: engine for engine in engines_of(config)}
         self._folder, self._lock = folder, threading.Lock()
         self._benched_until: dict[str, float] = {}
         self._tags = dict(labels.language(name) for voice in config.systems.values() for name in voice.languages)
         languages: list[str | None] = [*self._tags] or [None]
-        fields = {language: Field(config.systems, language, earlier, config, generator) for language in languages}
-        self._fields = {language: field for language, field in fields.items() if field.may_meet.any()}
-        if not self._fields:
+        lineups = {language: Lineup(config.systems, language, earlier, config, generator) for language in languages}
+        self._lineups = {language: lineup for language, lineup in lineups.items() if lineup.may_meet.any()}
+        if not self._lineups:
             raise VoicerankError("An arena needs engines of two systems that share a language and a voice gender.")
-        self.languages = list(filter(None, self._fields))
+        self.languages = list(filter(None, self._lineups))
 
     def speak(
         self, text: str, language: str | None, history: Sequence[Item], timed: Callable[[dict[str, object]], None]
     ) -> Item:
         """A pair that has spoken the text. An engine that fails is replaced, and what was paid for is kept."""
-        field, results = self._fields[language], dict[str, Speech | None]()
+        lineup, results = self._lineups[language], dict[str, Speech | None]()
         for _ in range(MOST_ATTEMPTS):
-            pair = self._draw(field, [item for item in history if item.language == language], results)
+            pair = self._draw(lineup, [item for item in history if item.language == language], results)
             if pair is None:
                 break
-            names = [field.names[voice] for voice in pair]
-            new = [self._speakers[name] for name in names if name not in results]
+            names = [lineup.names[voice] for voice in pair]
+            new = [self._engines[name] for name in names if name not in results]
             with ThreadPoolExecutor(2) as pool:
-                spoken = list(pool.map(lambda speaker: self._attempt(speaker, text, language), new))
-            for speaker, speech in zip(new, spoken, strict=True):
-                results[speaker.name] = speech
+                spoken = list(pool.map(lambda engine: self._attempt(engine, text, language), new))
+            for engine, speech in zip(new, spoken, strict=True):
+                results[engine.name] = speech
                 if speech:
                     timed(speech.timing)
             sides = [(name, speech) for name in names if (speech := results[name])]
             if len(sides) == 2:
                 with self._lock:
-                    field.serve(*pair)
+                    lineup.serve(*pair)
                 return self._item(text, language, sides)
         raise VoicerankError("The voices could not speak that just now. Nothing was recorded; please try again.")
 
     def record(self, item: Item, answer: str) -> None:
         with self._lock:
-            if item.language in self._fields:
-                self._fields[item.language].record(item, answer)
+            if item.language in self._lineups:
+                self._lineups[item.language].record(item, answer)
 
-    def _draw(self, field: Field, history: list[Item], results: dict[str, Speech | None]) -> tuple[int, int] | None:
-        working = np.array([results.get(name, True) is not None for name in field.names])
-        rested = np.array([self._benched_until.get(name, 0) < time.monotonic() for name in field.names])
-        spoke = np.array([results.get(name) is not None for name in field.names])
-        possible = field.may_meet & np.outer(working, working)
+    def _draw(self, lineup: Lineup, history: list[Item], results: dict[str, Speech | None]) -> tuple[int, int] | None:
+        working = np.array([results.get(name, True) is not None for name in lineup.names])
+        rested = np.array([self._benched_until.get(name, 0) < time.monotonic() for name in lineup.names])
+        spoke = np.array([results.get(name) is not None for name in lineup.names])
+        possible = lineup.may_meet & np.outer(working, working)
         # The bench is a preference, or one text that trips every engine would close the arena.
         for preferred in (np.outer(rested, rested), spoke[:, None] | spoke):
             possible = possible & preferred if (possible & preferred).any() else possible
         with self._lock:
-            return field.draw(possible, history) if possible.any() else None
+            return lineup.draw(possible, history) if possible.any() else None
 
-    def _attempt(self, speaker: Speaker, text: str, language: str | None) -> Speech | None:
+    def _attempt(self, engine: RunningEngine, text: str, language: str | None) -> Speech | None:
         try:
-            return speaker.speak(text, language)
+            return engine.speak(text, language)
         except EngineFailed as error:
-            logging.getLogger("voicerank").warning('The engine "%s" failed: %r', speaker.name, str(error))
-            self._benched_until[speaker.name] = time.monotonic() + _SECONDS_ON_THE_BENCH
+            logging.getLogger("voicerank").warning('The engine "%s" failed: %r', engine.name, str(error))
+            self._benched_until[engine.name] = time.monotonic() + _SECONDS_ON_THE_BENCH
             return None
 
     def _item(self, text: str, language: str | None, spoken: list[tuple[str, Speech]]) -> Item:
@@ -90,6 +90,6 @@ class LiveEngines:
         for name, speech in spoken:
             path = self._folder / name / f"{stem}.flac"
             save_clip(path, speech.sound.encode("FLAC"))
-            sides.append(Side.of(name, self._speakers[name].voice, str(path), speech.sound.seconds))
+            sides.append(Side.of(name, self._engines[name].voice, str(path), speech.sound.seconds))
         described = {"language": language, "language_tag": self._tags.get(language or "")}
         return Item(tuple(sides), text=text, attributes={name: cell for name, cell in described.items() if cell})

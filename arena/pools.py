@@ -11,7 +11,7 @@ from voicerank.analytics.arrays import Bools, Floats, Ints
 from voicerank.analytics.audio.decoding import Unreadable, seconds_of
 from voicerank.arena.clips import SENTENCES_FILE, Clip, Clips, Sentence
 from voicerank.arena.config import Config, Voice
-from voicerank.arena.field import Field
+from voicerank.arena.lineup import Lineup
 from voicerank.errors import VoicerankError, require_choice
 from voicerank.warehouse.listening.trials import Item, Side
 
@@ -19,18 +19,18 @@ Sides = dict[tuple[str, str], Side]
 """By folder and sentence."""
 
 
-class Pairs:
+class PairPool:
     """The comparisons of one language."""
 
-    def __init__(self, sentences: list[Sentence], sides: Sides, field: Field, generator: np.random.Generator) -> None:
-        self._sentences, self._sides, self._field, self._generator = sentences, sides, field, generator
+    def __init__(self, sentences: list[Sentence], sides: Sides, lineup: Lineup, generator: np.random.Generator) -> None:
+        self._sentences, self._sides, self._lineup, self._generator = sentences, sides, lineup, generator
         self._place = {sentence.id: place for place, sentence in enumerate(sentences)}
-        has = [[(name, sentence.id) in sides for sentence in sentences] for name in field.names]
-        self._has = np.array(has, dtype=bool).reshape(len(field.names), len(sentences))
-        self._common = (self._has.astype(float) @ self._has.T) * field.may_meet
+        has = [[(name, sentence.id) in sides for sentence in sentences] for name in lineup.names]
+        self._has = np.array(has, dtype=bool).reshape(len(lineup.names), len(sentences))
+        self._common = (self._has.astype(float) @ self._has.T) * lineup.may_meet
         self._plays = np.zeros(self._has.shape)
         self.size = int(self._common.sum()) // 2
-        self.names = [name for name, shared in zip(field.names, self._common, strict=True) if shared.any()]
+        self.names = [name for name, shared in zip(lineup.names, self._common, strict=True) if shared.any()]
 
     def choose(self, history: Sequence[Item]) -> Item | None:
         seen = np.array([found for item in history if (found := self._locate(item))], dtype=int).reshape(-1, 3)
@@ -39,12 +39,12 @@ class Pairs:
         possible = self._common > spent + spent.T
         if not possible.any():
             return None
-        a, b = self._field.draw(possible, history)
+        a, b = self._lineup.draw(possible, history)
         free = self._has[a] & self._has[b]
         free[seen[np.isin(seen[:, :2], (a, b)).all(axis=1), 2]] = False
         own = np.bincount(seen[:, 2], minlength=len(free))
         sentence = self._sentences[_least(self._generator, ~free, own, self._plays[a] + self._plays[b])]
-        sides = tuple(self._sides[self._field.names[voice], sentence.id] for voice in (a, b))
+        sides = tuple(self._sides[self._lineup.names[voice], sentence.id] for voice in (a, b))
         return Item(sides, sentence.id, sentence.text, attributes=sentence.attributes)
 
     def count(self, item: Item) -> None:
@@ -53,17 +53,17 @@ class Pairs:
 
     def serve(self, item: Item) -> None:
         self.count(item)
-        self._field.serve(*self._field.places(item))
+        self._lineup.serve(*self._lineup.places(item))
 
     def record(self, item: Item, answer: str) -> None:
-        self._field.record(item, answer)
+        self._lineup.record(item, answer)
 
     def _locate(self, item: Item) -> list[int]:
-        voices = self._field.places(item) if item.sentence in self._place else []
+        voices = self._lineup.places(item) if item.sentence in self._place else []
         return [*voices, self._place[item.sentence or ""]] if voices else []
 
 
-class Singles:
+class SinglePool:
     """The clips of one language, each to be judged by itself: as a whole, or once for each marked span."""
 
     def __init__(self, items: list[Item], generator: np.random.Generator) -> None:
@@ -104,14 +104,14 @@ class ClipPool:
             (clip.system, clip.sentence): Side.of(clip.system, voices[clip.system], str(clip.path), seconds)
             for clip, seconds in zip(spoken, _lengths(spoken), strict=True)
         }
-        self._parts: dict[str | None, Pairs | Singles] = {}
+        self._parts: dict[str | None, PairPool | SinglePool] = {}
         for language in dict.fromkeys(sentence.language for sentence in clips.sentences.values()):
             sentences = [sentence for sentence in clips.sentences.values() if sentence.language == language]
-            part: Pairs | Singles
+            part: PairPool | SinglePool
             if config.task == "preference":
-                part = Pairs(sentences, sides, Field(voices, language, earlier, config, generator), generator)
+                part = PairPool(sentences, sides, Lineup(voices, language, earlier, config, generator), generator)
             else:
-                part = Singles(list(_single_items(sentences, clips.systems, sides, config)), generator)
+                part = SinglePool(list(_single_items(sentences, clips.systems, sides, config)), generator)
             if part.size:
                 self._parts[language] = part
         if not self._parts:
@@ -144,7 +144,7 @@ class ClipPool:
         if item.language in self._parts:
             self._parts[item.language].record(item, answer)
 
-    def _open_to(self, languages: Sequence[str]) -> list[Pairs | Singles]:
+    def _open_to(self, languages: Sequence[str]) -> list[PairPool | SinglePool]:
         return [part for language, part in self._parts.items() if not languages or language in (None, *languages)]
 
 

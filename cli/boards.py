@@ -2,8 +2,12 @@
 
 from typing import TYPE_CHECKING, Annotated
 
+import typer
+from typer import Argument, Option
+
+from voicerank import defaults
 from voicerank.cli.commands import command, study_of
-from voicerank.cli.parameters import Argument, By, Option, Seed
+from voicerank.cli.parameters import By, Seed
 
 if TYPE_CHECKING:
     from voicerank.questions.answer import Answer
@@ -13,33 +17,36 @@ if TYPE_CHECKING:
 
 @command()
 def leaderboard(
+    context: typer.Context,
     study: "Study",
     filters: "Filters",
     files: Annotated[
         list[str] | None,
-        Argument(metavar="[FILE]...", help="Rank these files instead of the workspace. Nothing is kept."),
+        Argument(metavar="FILE", help="Rank these files instead of the workspace. Nothing is kept."),
     ] = None,
     by: By = None,
     interval: Annotated[
         str, Option(metavar="auto|vote|rater|sentence", help="auto allows for raters and sentences.")
-    ] = "auto",
+    ] = defaults.INTERVAL,
     resamples: Annotated[int | None, Option(help="Refits for --interval vote. Default: 500.")] = None,
     anchor: Annotated[str | None, Option(metavar="SYSTEM", help="Make this system read 1000.")] = None,
-    min_votes: Annotated[int, Option(help="A system with fewer votes is provisional.")] = 30,
+    min_votes: Annotated[int, Option(help="A system with fewer votes is provisional.")] = defaults.MIN_VOTES,
     model: Annotated[
         str, Option(metavar="bradley-terry|davidson|thurstone", help="davidson models ties in their own right.")
-    ] = "bradley-terry",
+    ] = defaults.MODEL,
     weights: Annotated[
-        str, Option(metavar="none|pair|language", help="Give each pair of systems, or language, the same say.")
-    ] = "none",
+        str, Option(metavar="none|pair|language", help="Give each pair of systems, or language, the same weight.")
+    ] = defaults.WEIGHTS,
     axis: Annotated[str | None, Option(help="Rank on one axis instead of the overall vote.")] = None,
-    voices: Annotated[bool, Option(help="Rank each system's voices.")] = False,
+    voices: Annotated[bool, Option("--voices", help="Rank each system's voices.")] = False,
     query: Annotated[str | None, Option(metavar="SQL", help="Rank the votes that a query returns.")] = None,
-    pool_tests: Annotated[bool, Option(help="Give one board even for listening tests that disagree.")] = False,
-    seed: Seed = 1,
+    pool_tests: Annotated[
+        bool, Option("--pool-tests", help="Give one board even for listening tests that disagree.")
+    ] = False,
+    seed: Seed = defaults.SEED,
 ) -> "Answer":
     """Rank the systems, with intervals and rank ranges."""
-    return (study_of(files) if files else study).leaderboard(
+    return (study_of(context, files) if files else study).leaderboard(
         by=by,
         interval=interval,
         resamples=resamples,

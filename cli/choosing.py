@@ -3,9 +3,12 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+from typer import Option
+
+from voicerank import defaults
 from voicerank.cli.commands import command
 from voicerank.cli.output import note
-from voicerank.cli.parameters import By, Option, Seed
+from voicerank.cli.parameters import By, Seed
 
 if TYPE_CHECKING:
     from voicerank.questions.answer import Answer
@@ -14,7 +17,7 @@ if TYPE_CHECKING:
 
 MaxPrice = Annotated[float | None, Option(metavar="USD", help="The budget per million characters.")]
 MinSpeed = Annotated[float | None, Option(metavar="N", help="The fewest characters per second.")]
-OpenWeights = Annotated[bool, Option(help="Only systems with open weights.")]
+OpenWeights = Annotated[bool, Option("--open-weights", help="Only systems with open weights.")]
 Provider = Annotated[list[str] | None, Option(metavar="NAME", help="Only this provider's systems. Repeatable.")]
 
 
@@ -27,9 +30,11 @@ def shortlist(
     open_weights: OpenWeights = False,
     provider: Provider = None,
     by: By = None,
-    interval: Annotated[str, Option(metavar="auto|vote|rater|sentence", help="As for leaderboard.")] = "auto",
-    min_votes: Annotated[int, Option(help="A system with fewer votes is provisional.")] = 30,
-    seed: Seed = 1,
+    interval: Annotated[
+        str, Option(metavar="auto|vote|rater|sentence", help="As for leaderboard.")
+    ] = defaults.INTERVAL,
+    min_votes: Annotated[int, Option(help="A system with fewer votes is provisional.")] = defaults.MIN_VOTES,
+    seed: Seed = defaults.SEED,
 ) -> "Answer":
     """Recommend a system within a budget and other limits. Limits hide rows and change no rating."""
     return study.shortlist(
@@ -50,7 +55,7 @@ def prices(
     study: "Study",
     filters: "Filters",
     by: By = None,
-    plans: Annotated[bool, Option(help="List every plan, not just the one that is used.")] = False,
+    plans: Annotated[bool, Option("--plans", help="List every plan, not just the one that is used.")] = False,
 ) -> "Answer":
     """Convert prices to US dollars per million characters. Shows the working."""
     return study.prices(by=by, plans=plans, **filters)
@@ -61,7 +66,7 @@ def throughput(
     study: "Study",
     filters: "Filters",
     by: By = None,
-    history: Annotated[bool, Option(help="Give the figure as it stood on each day.")] = False,
+    history: Annotated[bool, Option("--history", help="Give the figure as it stood on each day.")] = False,
 ) -> "Answer":
     """Give each system's characters per second. It is the median of its last three days of timings."""
     return study.throughput(by=by, history=history, **filters)

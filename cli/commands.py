@@ -7,20 +7,23 @@ import subprocess
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
+from inspect import Parameter
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
-import click
+import typer
 
 import voicerank
-from voicerank.cli.output import note, progress_bar, show
-from voicerank.cli.parameters import FILTERS, Format, Workspace, grouped, parameter
+from voicerank.cli.output import note, progress_bar, show, with_flags
+from voicerank.cli.parameters import FILTERS, Format, Workspace, grouped
 from voicerank.errors import VoicerankError
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-BY_MODULE: dict[str, list[click.Command]] = {}
-_PROVIDED = ("study", "filters")
+BY_MODULE: dict[str, dict[str, Callable[..., None]]] = {}
+"""Each command under its name, with the signature that Typer reads."""
+_PROVIDED = ("context", "study", "filters")
 
 
 def command(name: str | None = None) -> Callable[[Command], Command]:
@@ -32,42 +35,50 @@ def command(name: str | None = None) -> Callable[[Command], Command]:
     def register(function: Command) -> Command:
         signature = inspect.signature(function)
         takes, prints = signature.parameters, signature.return_annotation is not None
-        parameters = [parameter(p.name, p.annotation, p.default) for p in takes.values() if p.name not in _PROVIDED]
-        parameters += [parameter(option, kind, None) for option, kind in FILTERS.items()] if "filters" in takes else []
-        parameters += [parameter("format", Format, "table")] if prints else []
-        parameters += [parameter("workspace", Workspace, None)] if "study" in takes else []
+        shared: dict[str, tuple[Any, Any]] = {
+            option: (kind, None) for option, kind in FILTERS.items() if "filters" in takes
+        }
+        shared |= {"format": (Format, "table")} if prints else {}
+        shared |= {"workspace": (Workspace, None)} if "study" in takes else {}
 
-        def run(**given: Any) -> None:
-            format = given.pop("format") if prints else None
-            if "filters" in takes:
-                given["filters"] = {option: given.pop(option) for option in FILTERS}
-                given["filters"]["where"] = grouped("--where", given["filters"]["where"])
-            if "study" in takes:
-                del given["workspace"]
-                given["study"] = voicerank.open(_named_workspace())
-            answer = function(**given)
-            if format:
-                show(answer, format)
+        def run(context: typer.Context, **given: Any) -> None:
+            chosen = {option: given.pop(option) for option in shared}
+            provided: dict[str, Callable[[], Any]] = {
+                "context": lambda: context,
+                "study": lambda: voicerank.open(_named_workspace(context)),
+                "filters": lambda: (
+                    {key: chosen[key] for key in FILTERS} | {"where": grouped("--where", chosen["where"])}
+                ),
+            }
+            try:
+                answer = function(**given, **{key: make() for key, make in provided.items() if key in takes})
+            except VoicerankError as error:
+                error.args = (with_flags(context, str(error)),)
+                raise
+            if prints:
+                show(context, answer, chosen["format"])
 
-        called = name or function.__name__.replace("_", "-")
-        BY_MODULE.setdefault(function.__module__, []).append(
-            click.Command(called, callback=run, params=parameters, help=function.__doc__)
+        own = {p.name: (p.annotation, p.default) for p in takes.values() if p.name not in _PROVIDED}
+        parameters = {"context": (typer.Context, Parameter.empty), **own, **shared}
+        run.__doc__, run.__annotations__ = function.__doc__, {key: kind for key, (kind, _) in parameters.items()}
+        run.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+            [Parameter(key, Parameter.KEYWORD_ONLY, annotation=k, default=d) for key, (k, d) in parameters.items()]
         )
+        BY_MODULE.setdefault(function.__module__, {})[name or function.__name__.replace("_", "-")] = run
         return function
 
     return register
 
 
-def study_of(files: Sequence[str]) -> "voicerank.Study":
+def study_of(context: typer.Context, files: Sequence[str]) -> "voicerank.Study":
     """These files by themselves, in a workspace that lasts as long as the command."""
-    from tempfile import TemporaryDirectory
 
-    if _named_workspace():
+    if _named_workspace(context):
         raise VoicerankError(
             "A file is read by itself, so --workspace does not apply. To add it: voicerank import FILE"
         )
-    study = voicerank.open(click.get_current_context().with_resource(TemporaryDirectory(ignore_cleanup_errors=True)))
-    with progress_bar() as progress, refusals_as_commands():
+    study = voicerank.open(context.with_resource(TemporaryDirectory(ignore_cleanup_errors=True)))
+    with progress_bar() as progress, refusals_as_commands(context):
         summary = study.load(*files, progress=progress)
     for text in (summary.headline, *summary.notes):
         note(text)
@@ -75,19 +86,19 @@ def study_of(files: Sequence[str]) -> "voicerank.Study":
 
 
 @contextmanager
-def refusals_as_commands() -> Iterator[None]:
+def refusals_as_commands(context: typer.Context) -> Iterator[None]:
     """Words each remedy of an import that stops as a whole command."""
     from voicerank.warehouse.refusals import Refusal
 
     try:
         yield
     except Refusal as refusal:
-        raise VoicerankError(refusal.worded(partial(_import_command, refusal.files))) from None
+        raise VoicerankError(refusal.worded(partial(_import_command, context, refusal.files))) from None
 
 
-def _import_command(files: Sequence[str | None], options: Mapping[str, Any]) -> str:
+def _import_command(context: typer.Context, files: Sequence[str | None], options: Mapping[str, Any]) -> str:
     words = ["voicerank", "import", *filter(None, files)]
-    for name, given in {**options, "workspace": _named_workspace()}.items():
+    for name, given in {**options, "workspace": _named_workspace(context)}.items():
         flag = f"--{name.replace('_', '-')}"
         if isinstance(given, dict):
             words += [word for key, value in given.items() for word in (flag, f"{key}={value}")]
@@ -97,8 +108,7 @@ def _import_command(files: Sequence[str | None], options: Mapping[str, Any]) -> 
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
-def _named_workspace() -> Path | None:
+def _named_workspace(context: typer.Context) -> str | Path | None:
     """--workspace may stand after the command or before it."""
-    context = click.get_current_context()
-    named: Path | None = context.params["workspace"] or context.find_root().params["workspace"]
+    named: str | Path | None = context.params["workspace"] or context.find_root().params["workspace"]
     return named

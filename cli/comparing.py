@@ -4,9 +4,13 @@ import sys
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
+import typer
+from typer import Argument, Option
+
+from voicerank import defaults
 from voicerank.cli.commands import command
 from voicerank.cli.output import note, show
-from voicerank.cli.parameters import Argument, By, Format, Option, grouped
+from voicerank.cli.parameters import By, Format, grouped
 from voicerank.errors import VoicerankError
 
 if TYPE_CHECKING:
@@ -24,18 +28,21 @@ OneSet = Annotated[list[str] | None, Option(metavar="FIELD=VALUE", help="Selects
 
 @command()
 def compare(
+    context: typer.Context,
     study: "Study",
     filters: "Filters",
-    a: Annotated[str, Argument(help="The system that the verdict is about, such as a new checkpoint.")],
-    b: Annotated[str, Argument(help="The system to compare it with.")],
+    a: Annotated[str, Argument(metavar="A", help="The system that the verdict is about, such as a new checkpoint.")],
+    b: Annotated[str, Argument(metavar="B", help="The system to compare it with.")],
     by: By = None,
-    margin: Annotated[float, Option(metavar="POINTS", help="A gap surely within this is equivalent.")] = 10,
+    margin: Annotated[
+        float, Option(metavar="POINTS", help="A gap surely within this is equivalent.")
+    ] = defaults.MARGIN,
     gap: Annotated[
         float | None, Option(metavar="POINTS", help="The gap that votes_needed aims at. Default: the observed.")
     ] = None,
     axis: Axis = None,
-    axes: Annotated[bool, Option(help="List the gap on each axis.")] = False,
-    slices: Annotated[bool, Option(help="List the gap in each slice, regressions first.")] = False,
+    axes: Annotated[bool, Option("--axes", help="List the gap on each axis.")] = False,
+    slices: Annotated[bool, Option("--slices", help="List the gap in each slice, regressions first.")] = False,
     field: Annotated[
         list[str] | None, Option(metavar="FIELD", help="For --slices, in place of the usual fields.")
     ] = None,
@@ -61,16 +68,17 @@ def compare(
         answer = study.compare(a, b, by=by, margin=margin, gap=gap, axis=axis, **filters)
     if gate is not None:
         outcome = answer.gate(gate)
-        show(outcome.answer, format)
+        show(context, outcome.answer, format)
         note(outcome.reason)
         sys.exit(0 if outcome.passed else GATE_FAILED)
     if axes or slices:
         show(
+            context,
             replace(answer, notes=(study.compare(a, b, by=by, margin=margin, **filters).headline, *answer.notes)),
             format,
         )
     else:
-        show(answer, format)
+        show(context, answer, format)
         if format == "table" and not axis:
             note("To see whether it falls behind anywhere, add --axes or --slices.")
 
@@ -88,8 +96,8 @@ def timeline(
     by: By = None,
     period: Annotated[
         str, Option(metavar="auto|day|week|month|quarter|year", help="auto gives at most 16 periods.")
-    ] = "auto",
-    cumulative: Annotated[bool, Option(help="Count all earlier votes in each period.")] = False,
+    ] = defaults.PERIOD,
+    cumulative: Annotated[bool, Option("--cumulative", help="Count all earlier votes in each period.")] = False,
 ) -> "Answer":
     """Rate the systems period by period."""
     return study.timeline(period=period, cumulative=cumulative, by=by, **filters)
@@ -100,7 +108,7 @@ def sensitivity(
     study: "Study",
     filters: "Filters",
     by: By = None,
-    boards: Annotated[bool, Option(help="List every variant's leaderboard.")] = False,
+    boards: Annotated[bool, Option("--boards", help="List every variant's leaderboard.")] = False,
 ) -> "Answer":
     """Check that the ranking survives other methods. Tries other models, weights, and no flagged raters."""
     answer = study.sensitivity(by=by, **filters)
@@ -111,7 +119,7 @@ def sensitivity(
 def agreement(
     study: "Study",
     filters: "Filters",
-    field: Annotated[str | None, Argument(help="A field with two values, such as judge_kind.")] = None,
+    field: Annotated[str | None, Argument(metavar="FIELD", help="A field with two values, such as judge_kind.")] = None,
     first: OneSet = None,
     second: OneSet = None,
     by: By = None,

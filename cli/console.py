@@ -5,9 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+from typer import Argument, Option
+
+from voicerank import defaults
 from voicerank.cli.commands import command
 from voicerank.cli.output import note
-from voicerank.cli.parameters import Argument, Option
 from voicerank.errors import VoicerankError, require_choice
 
 if TYPE_CHECKING:
@@ -18,11 +20,17 @@ if TYPE_CHECKING:
 @command()
 def sql(
     study: "Study",
-    query: Annotated[str | None, Argument(help="The SQL, or - to read it from standard input.")] = None,
+    query: Annotated[
+        str | None, Argument(metavar="QUERY", help="The SQL, or - to read it from standard input.")
+    ] = None,
     saved: Annotated[str | None, Option(metavar="NAME", help="Run a saved query instead.")] = None,
     save: Annotated[str | None, Option(metavar="NAME", help="Save the query, once it has run.")] = None,
-    time_limit: Annotated[float, Option(metavar="SECONDS", help="Stop the query after this long.")] = 60,
-    memory_limit: Annotated[float, Option(metavar="GB", help="Stop the query at this much memory.")] = 2,
+    time_limit: Annotated[
+        float, Option(metavar="SECONDS", help="Stop the query after this long.")
+    ] = defaults.SQL_SECONDS,
+    memory_limit: Annotated[
+        float, Option(metavar="GB", help="Stop the query at this much memory.")
+    ] = defaults.SQL_GIGABYTES,
 ) -> "Answer":
     """Run read-only SQL and print every row. `leaderboard --query` ranks the rows instead."""
     if saved is not None and query is None:

@@ -3,9 +3,13 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+import typer
+from typer import Argument, Option
+
+from voicerank import defaults
 from voicerank.cli.commands import command, refusals_as_commands
 from voicerank.cli.output import note, progress_bar
-from voicerank.cli.parameters import Argument, Option, Seed, pairs
+from voicerank.cli.parameters import Seed, pairs
 from voicerank.errors import VoicerankError
 from voicerank.wording import counted
 
@@ -16,9 +20,10 @@ if TYPE_CHECKING:
 
 @command("import")
 def import_files(
+    context: typer.Context,
     study: "Study",
     files: Annotated[
-        list[str], Argument(metavar="FILE...", help="CSV, TSV, xlsx, JSON, JSON Lines, Parquet; folders, globs.")
+        list[str], Argument(metavar="FILE", help="CSV, TSV, xlsx, JSON, JSON Lines, Parquet; folders, globs.")
     ],
     kind: Annotated[str | None, Option(help="The kind of data, if the columns do not show it.")] = None,
     map: Annotated[list[str] | None, Option(metavar="FIELD=COLUMN", help="Where a field is.")] = None,
@@ -32,7 +37,9 @@ def import_files(
         str | None, Option(metavar="FILE", help="For a column for each question: each one's systems and sentence.")
     ] = None,
     matrix: Annotated[str | None, Option(metavar="row-wins|column-wins", help="It is a square table of wins.")] = None,
-    no_header: Annotated[bool, Option(help="The first row is data; the columns are column_1, column_2 ...")] = False,
+    no_header: Annotated[
+        bool, Option("--no-header", help="The first row is data; the columns are column_1, column_2 ...")
+    ] = False,
     query: Annotated[str | None, Option(metavar="SQL", help="Reshape it first. The file is the table `file`.")] = None,
     positive: Annotated[str | None, Option(metavar="a|b", help="The side that a positive grade favours.")] = None,
     scale: Annotated[str | None, Option(metavar="LOW-HIGH", help="The scale of ratings.")] = None,
@@ -42,13 +49,19 @@ def import_files(
     encoding: Annotated[str | None, Option(metavar="NAME", help="If the text is not UTF-8.")] = None,
     date_order: Annotated[str | None, Option(metavar="day-first|month-first", help="For 03/04/2026.")] = None,
     sheet: Annotated[str | None, Option(metavar="NAME", help="Read only this sheet of a workbook.")] = None,
-    skip_invalid: Annotated[bool, Option(help="Load the good rows; `imports --rejects` lists the rest.")] = False,
+    skip_invalid: Annotated[
+        bool, Option("--skip-invalid", help="Load the good rows; `imports --rejects` lists the rest.")
+    ] = False,
     replace: Annotated[list[int] | None, Option(metavar="ID", help="It corrects this import, which goes.")] = None,
-    merge: Annotated[bool, Option(help="Where it is like an earlier import, add only the rows that differ.")] = False,
-    keep_duplicates: Annotated[bool, Option(help="Count every row, also one that is already there.")] = False,
+    merge: Annotated[
+        bool, Option("--merge", help="Where it is like an earlier import, add only the rows that differ.")
+    ] = False,
+    keep_duplicates: Annotated[
+        bool, Option("--keep-duplicates", help="Count every row, also one that is already there.")
+    ] = False,
 ) -> "Answer":
     """Import votes or other data, all or nothing."""
-    with progress_bar() as progress, refusals_as_commands():
+    with progress_bar() as progress, refusals_as_commands(context):
         return study.load(
             *files,
             kind=kind,
@@ -84,7 +97,7 @@ def imports(
 
 
 @command()
-def undo(study: "Study", id: Annotated[int, Argument(help="From `voicerank imports`.")]) -> None:
+def undo(study: "Study", id: Annotated[int, Argument(metavar="ID", help="From `voicerank imports`.")]) -> None:
     """Take an import back. Rows that another import holds stay."""
     note(f"Undid import {id}: {counted(study.undo(id), 'row')} removed.")
 
@@ -92,9 +105,9 @@ def undo(study: "Study", id: Annotated[int, Argument(help="From `voicerank impor
 @command()
 def alias(
     study: "Study",
-    name: Annotated[str | None, Argument(help="The other name.")] = None,
-    system: Annotated[str | None, Argument(help="The system that it stands for.")] = None,
-    remove: Annotated[bool, Option(help="Count NAME by itself again.")] = False,
+    name: Annotated[str | None, Argument(metavar="NAME", help="The other name.")] = None,
+    system: Annotated[str | None, Argument(metavar="SYSTEM", help="The system that it stands for.")] = None,
+    remove: Annotated[bool, Option("--remove", help="Count NAME by itself again.")] = False,
 ) -> "Answer":
     """Count one name for another system, or list the aliases. An alias can be taken back."""
     if name and system and not remove:
@@ -109,9 +122,9 @@ def alias(
 @command()
 def simulate(
     out: Annotated[Path, Option(metavar="DIR", help="The folder to write to.")],
-    votes: Annotated[int, Option(help="How many votes.")] = 120_000,
-    systems: Annotated[int, Option(help="How many systems.")] = 7,
-    seed: Seed = 1,
+    votes: Annotated[int, Option(help="How many votes.")] = defaults.SIMULATED_VOTES,
+    systems: Annotated[int, Option(help="How many systems.")] = defaults.SIMULATED_SYSTEMS,
+    seed: Seed = defaults.SEED,
 ) -> None:
     """Write a simulated study as importable files."""
     from voicerank.demo import files

@@ -2,8 +2,10 @@
 
 from typing import TYPE_CHECKING, Annotated
 
+from typer import Option
+
 from voicerank.cli.commands import command
-from voicerank.cli.parameters import By, Option, grouped
+from voicerank.cli.parameters import By, grouped
 
 if TYPE_CHECKING:
     from voicerank.questions.answer import Answer
@@ -26,7 +28,7 @@ def drivers(
         list[str] | None,
         Option(metavar="FIELD=VALUE", help="Train without this value, such as language=Tamil, and test on it."),
     ] = None,
-    accuracy: Annotated[bool, Option(help="Give the accuracy on held-out languages.")] = False,
+    accuracy: Annotated[bool, Option("--accuracy", help="Give the accuracy on held-out languages.")] = False,
     system: Annotated[str | None, Option(help="Give the axes on which this system gains and loses.")] = None,
 ) -> "Answer":
     """Find the axes that go with being preferred. Uses XGBoost and SHAP."""

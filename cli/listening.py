@@ -3,9 +3,11 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+from typer import Argument, Option
+
+from voicerank import defaults
 from voicerank.cli.commands import command
 from voicerank.cli.output import note, progress_bar
-from voicerank.cli.parameters import Argument, Option
 from voicerank.cli.serving import LOOPBACK, Browser, Host, Port
 
 if TYPE_CHECKING:
@@ -40,7 +42,9 @@ def listen(
 def generate(
     study: "Study",
     config: ConfigFile,
-    sentences: Annotated[Path, Argument(help="A table with a column text, or a .txt with one to a line.")],
+    sentences: Annotated[
+        Path, Argument(metavar="SENTENCES", help="A table with a column text, or a .txt with one to a line.")
+    ],
     out: Annotated[Path | None, Option(metavar="DIR", help="Default: the clips of the settings.")] = None,
 ) -> "Answer":
     """Speak each sentence with each engine into a folder of clips, timing each. Run it again to resume."""
@@ -52,8 +56,8 @@ def generate(
 def invite(
     study: "Study",
     config: ConfigFile,
-    raters: Annotated[list[str], Argument(metavar="RATER...", help="The ids that their answers will carry.")],
-    url: Annotated[str, Option(help="Where listeners reach the test.")] = "http://localhost:8501",
+    raters: Annotated[list[str], Argument(metavar="RATER", help="The ids that their answers will carry.")],
+    url: Annotated[str, Option(help="Where listeners reach the test.")] = defaults.URL,
 ) -> "Answer":
     """Print a personal link for each rater of a test with invitations = true."""
     return study.invite(config, raters, url=url)

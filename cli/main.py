@@ -7,13 +7,14 @@ import os
 import signal
 import sys
 from contextlib import suppress
-from typing import NoReturn, cast
+from typing import Annotated, Any, NoReturn, cast
 
-import click
+import typer
+from typer.core import TyperGroup
 
 from voicerank.cli.commands import BY_MODULE
 from voicerank.cli.output import note
-from voicerank.cli.parameters import Workspace, parameter
+from voicerank.cli.parameters import Workspace
 from voicerank.errors import VoicerankError, explained
 
 _SECTIONS = {
@@ -36,23 +37,47 @@ _COMMANDS = {
 }
 
 
-class _Sections(click.Group):
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+class _Sections(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
         widest = max(map(len, self.commands))
-        for title, commands in _COMMANDS.items():
+        for title, names in _COMMANDS.items():
             formatter.write(f"\n{title}\n")
             with formatter.indentation():
-                formatter.write_dl([(str(each.name).ljust(widest), each.get_short_help_str(200)) for each in commands])
+                formatter.write_dl(
+                    [(name.ljust(widest), self.commands[name].get_short_help_str(200)) for name in names]
+                )
 
 
-app = _Sections(
-    "voicerank",
-    [each for commands in _COMMANDS.values() for each in commands],
-    params=[parameter("workspace", Workspace, None)],
-    help="Which text-to-speech system listeners prefer, for which language, why, and how sure you can be.",
+app = typer.Typer(
+    name="voicerank",
+    cls=_Sections,
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
     context_settings={"max_content_width": 110, "help_option_names": ["--help", "-h"]},
 )
-click.version_option(package_name="voicerank", message="%(prog)s %(version)s")(app)
+for commands in _COMMANDS.values():
+    for name, function in commands.items():
+        app.command(name)(function)
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print("voicerank", version("voicerank"))
+        raise typer.Exit
+
+
+@app.callback()
+def _before_the_command(
+    workspace: Workspace = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Which text-to-speech system listeners prefer, for which language, why, and how sure you can be."""
 
 
 def main() -> None:

@@ -3,16 +3,19 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+from typer import Argument, Option
+
+from voicerank import defaults
 from voicerank.cli.commands import command
 from voicerank.cli.output import progress_bar
-from voicerank.cli.parameters import Argument, By, Option
+from voicerank.cli.parameters import By
 
 if TYPE_CHECKING:
     from voicerank.questions.answer import Answer
     from voicerank.questions.context import Filters
     from voicerank.study import Study
 
-Measure = Annotated[str | None, Argument(metavar="[MEASURE]", help="One measure, such as predicted_mos.")]
+Measure = Annotated[str | None, Argument(metavar="MEASURE", help="One measure, such as predicted_mos.")]
 
 
 @command()
@@ -37,9 +40,11 @@ def measure(
         Path | None,
         Option(metavar="DIR", help="The folder of Resemblyzer's pretrained.pt. Default: the installed package."),
     ] = None,
-    segment_seconds: Annotated[float, Option(help="Long recordings are scored in segments this long.")] = 10,
+    segment_seconds: Annotated[
+        float, Option(help="Long recordings are scored in segments this long.")
+    ] = defaults.SEGMENT_SECONDS,
     workers: Annotated[int | None, Option(help="Clips at a time. Default: one for each core, up to 8.")] = None,
-    force: Annotated[bool, Option(help="Score unchanged clips again.")] = False,
+    force: Annotated[bool, Option("--force", help="Score unchanged clips again.")] = False,
 ) -> "Answer":
     """Score audio with programs, and store the scores. They predict MOS, and find faults and a change of voice.
 

@@ -8,6 +8,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, cast
 
+import typer
+
+from voicerank.wording import with_options
+
 if TYPE_CHECKING:
     import polars as pl
 
@@ -20,7 +24,7 @@ def note(text: str) -> None:
     print(_harmless(text), file=sys.stderr)
 
 
-def show(answer: Answer, format: str) -> None:
+def show(context: typer.Context, answer: Answer, format: str) -> None:
     if format == "table":
         if answer.headline:
             print(_harmless(answer.headline), end="\n\n")
@@ -33,7 +37,18 @@ def show(answer: Answer, format: str) -> None:
         sys.stdout.buffer.write(answer.export(format))
         sys.stdout.buffer.flush()
     for text in filter(None, [answer.headline if format != "table" else "", *answer.notes, answer.caption]):
-        note(text)
+        note(with_flags(context, text))
+
+
+def with_flags(context: typer.Context, text: str) -> str:
+    """The keywords in a message as this command's flags. A flag that may be repeated is in the singular."""
+    flags = {flag for parameter in context.command.params for flag in parameter.opts}
+
+    def spelled(keyword: str, value: str | None) -> str | None:
+        flag = f"--{keyword.replace('_', '-')}"
+        return next((f"{each} {value or ''}".strip() for each in (flag, flag.removesuffix("s")) if each in flags), None)
+
+    return with_options(text, spelled)
 
 
 def print_table(table: pl.DataFrame) -> None:

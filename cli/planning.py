@@ -2,8 +2,11 @@
 
 from typing import TYPE_CHECKING, Annotated
 
+from typer import Option
+
+from voicerank import defaults
 from voicerank.cli.commands import command
-from voicerank.cli.parameters import By, Option, Seed
+from voicerank.cli.parameters import By, Seed
 
 if TYPE_CHECKING:
     from voicerank.questions.answer import Answer
@@ -15,11 +18,11 @@ if TYPE_CHECKING:
 def reliability(
     study: "Study",
     filters: "Filters",
-    unit: Annotated[str, Option(metavar="rater|sentence|vote", help="What to draw.")] = "rater",
+    unit: Annotated[str, Option(metavar="rater|sentence|vote", help="What to draw.")] = defaults.UNIT,
     systems: Annotated[int | None, Option(metavar="N", help="Rank N random systems in each draw.")] = None,
     draws: Annotated[int | None, Option(help="Draws at each size. Default: 200, fewer for large boards.")] = None,
     by: By = None,
-    seed: Seed = 1,
+    seed: Seed = defaults.SEED,
 ) -> "Answer":
     """Show how the ranking settles with more raters. Also how its intervals narrow, and likewise for sentences."""
     return study.reliability(unit, systems=systems, draws=draws, by=by, seed=seed, **filters)

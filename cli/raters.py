@@ -3,8 +3,10 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
+from typer import Argument, Option
+
 from voicerank.cli.commands import command
-from voicerank.cli.parameters import Argument, By, Option
+from voicerank.cli.parameters import By
 from voicerank.errors import VoicerankError
 
 if TYPE_CHECKING:
@@ -21,7 +23,7 @@ def raters(
     study: "Study",
     filters: "Filters",
     by: By = None,
-    flagged: Annotated[bool, Option(help="List only the raters with a flag.")] = False,
+    flagged: Annotated[bool, Option("--flagged", help="List only the raters with a flag.")] = False,
 ) -> "Answer":
     """Flag raters who seem not to listen, with the evidence. Nobody is excluded."""
     answer = study.raters(by=by, **filters)
@@ -37,11 +39,11 @@ def first_played(study: "Study", filters: "Filters", by: By = None) -> "Answer":
 @command()
 def exclude(
     study: "Study",
-    raters: Annotated[list[str] | None, Argument(metavar="[RATER]...", help="Their ids.")] = None,
-    flagged: Annotated[bool, Option(help="Every rater whom `voicerank raters` flags.")] = False,
+    raters: Annotated[list[str] | None, Argument(metavar="RATER", help="Their ids.")] = None,
+    flagged: Annotated[bool, Option("--flagged", help="Every rater whom `voicerank raters` flags.")] = False,
     test: Test = None,
     reason: Annotated[str, Option("--note", help="Why, for the record.")] = "",
-    apply: Annotated[bool, Option(help="Exclude them. Without this, nothing changes.")] = False,
+    apply: Annotated[bool, Option("--apply", help="Exclude them. Without this, nothing changes.")] = False,
 ) -> "Answer":
     """Show how the board changes without some raters. With --apply, leave them out of every answer."""
     from voicerank.warehouse.queries.slices import MISSING
@@ -61,7 +63,7 @@ def exclude(
 @command()
 def restore(
     study: "Study",
-    raters: Annotated[list[str] | None, Argument(metavar="[RATER]...", help="Their ids.")] = None,
+    raters: Annotated[list[str] | None, Argument(metavar="RATER", help="Their ids.")] = None,
     every: Annotated[bool, Option("--all", help="Every rater who is excluded.")] = False,
     test: Test = None,
 ) -> "Answer":

@@ -2,8 +2,11 @@
 
 from typing import TYPE_CHECKING, Annotated
 
+from typer import Argument, Option
+
+from voicerank import defaults
 from voicerank.cli.commands import command
-from voicerank.cli.parameters import Argument, By, Option
+from voicerank.cli.parameters import By
 
 if TYPE_CHECKING:
     from voicerank.questions.answer import Answer
@@ -13,8 +16,10 @@ if TYPE_CHECKING:
 _Interval = Annotated[
     str, Option(metavar="auto|t", help="auto allows for raters and sentences; t is the textbook interval.")
 ]
-_Corrected = Annotated[bool, Option(help="Remove each rater's bias, and give erratic raters less weight.")]
-_System = Annotated[str | None, Argument(help="Only this system. Default: all.")]
+_Corrected = Annotated[
+    bool, Option("--corrected", help="Remove each rater's bias, and give erratic raters less weight.")
+]
+_System = Annotated[str | None, Argument(metavar="SYSTEM", help="Only this system. Default: all.")]
 
 
 @command()
@@ -22,9 +27,9 @@ def mos(
     study: "Study",
     filters: "Filters",
     by: By = None,
-    interval: _Interval = "auto",
+    interval: _Interval = defaults.INTERVAL,
     corrected: _Corrected = False,
-    min_raters: Annotated[int, Option(help="A system with fewer raters is provisional.")] = 15,
+    min_raters: Annotated[int, Option(help="A system with fewer raters is provisional.")] = defaults.MIN_RATERS,
 ) -> "Answer":
     """Give each system's mean score, with its interval. The scores may be MOS or MUSHRA."""
     return study.mos(by=by, interval=interval, corrected=corrected, min_raters=min_raters, **filters)
@@ -36,7 +41,7 @@ def mos_differences(
     filters: "Filters",
     system: _System = None,
     by: By = None,
-    interval: _Interval = "auto",
+    interval: _Interval = defaults.INTERVAL,
     corrected: _Corrected = False,
 ) -> "Answer":
     """Give the gaps between mean scores, with intervals."""
@@ -84,7 +89,7 @@ def failed_spans(
     study: "Study",
     filters: "Filters",
     system: _System = None,
-    top: Annotated[int, Option(help="How many spans for each system.")] = 10,
+    top: Annotated[int, Option(help="How many spans for each system.")] = defaults.FAILED_SPANS,
     by: By = None,
 ) -> "Answer":
     """List the spans that each system surely mispronounces."""

@@ -2,20 +2,17 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-import click
+from typer import Option
 
 import voicerank
 from voicerank.cli.commands import command
 from voicerank.cli.output import note
-from voicerank.cli.parameters import Option
 
 if TYPE_CHECKING:
     from voicerank.study import Study
 
 LOOPBACK = "127.0.0.1"
-Port = Annotated[
-    int | None, Option(type=click.IntRange(1, 65_535), metavar="N", help="Default: the first free port from 8501.")
-]
+Port = Annotated[int | None, Option(min=1, max=65_535, metavar="N", help="Default: the first free port from 8501.")]
 Host = Annotated[str, Option(metavar="ADDRESS", help="Where to listen; 0.0.0.0 reaches other machines.")]
 Browser = Annotated[bool, Option("--browser/--no-browser", help="Open a browser window.")]
 
@@ -36,7 +33,7 @@ def serve(
     study: "Study",
     port: Port = None,
     host: Host = LOOPBACK,
-    public: Annotated[bool, Option(help="Show boards, and nothing else, to anyone.")] = False,
+    public: Annotated[bool, Option("--public", help="Show boards, and nothing else, to anyone.")] = False,
     public_field: Annotated[
         list[str] | None, Option(metavar="FIELD", help="A further field that the public may filter by.")
     ] = None,

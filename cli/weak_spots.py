@@ -3,9 +3,12 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+from typer import Argument, Option
+
+from voicerank import defaults
 from voicerank.cli.commands import command
 from voicerank.cli.output import note
-from voicerank.cli.parameters import Argument, By, Option
+from voicerank.cli.parameters import By
 
 if TYPE_CHECKING:
     from voicerank.questions.answer import Answer
@@ -18,7 +21,9 @@ Top = Annotated[int, Option(metavar="N", help="How many of the worst sentences; 
 
 
 @command()
-def weaknesses(study: "Study", filters: "Filters", system: System, top: Top = 50, by: By = None) -> "Answer":
+def weaknesses(
+    study: "Study", filters: "Filters", system: System, top: Top = defaults.WEAK_SENTENCES, by: By = None
+) -> "Answer":
     """List the sentences on which a system does worst. Only losses beyond what its opponents predict count."""
     return study.weaknesses(system, top=top or None, by=by, **filters)
 
@@ -30,7 +35,7 @@ def weak_slices(study: "Study", filters: "Filters", system: System, by: By = Non
 
 
 @command()
-def regression_set(study: "Study", filters: "Filters", system: System, top: Top = 50) -> "Answer":
+def regression_set(study: "Study", filters: "Filters", system: System, top: Top = defaults.WEAK_SENTENCES) -> "Answer":
     """List a system's weak sentences, to test it on again. The result is an importable table of sentences."""
     return study.regression_set(system, top=top or None, **filters)
 

@@ -6,7 +6,7 @@ import time
 
 import streamlit as st
 
-from voicerank.dashboard.gate import Gate
+from voicerank.dashboard.gate import RouteGuard
 from voicerank.dashboard.sharing import Sharing, is_loopback
 from voicerank.errors import VoicerankError
 
@@ -20,7 +20,7 @@ def _needs_no_sign_in() -> bool:
     return sharing.public or (not sharing.is_guarded and is_loopback(st.get_option("server.address")))
 
 
-GATE = Gate("voicerank_browser", _needs_no_sign_in, takes_uploads=lambda: not Sharing.from_environment().public)
+GATE = RouteGuard("voicerank_browser", _needs_no_sign_in, takes_uploads=lambda: not Sharing.from_environment().public)
 
 
 def admit(sharing: Sharing) -> bool:

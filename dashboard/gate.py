@@ -19,7 +19,7 @@ class _Admission:
 
 
 @dataclass(frozen=True)
-class Gate:
+class RouteGuard:
     """Knows each browser by a random cookie, and lets those through that a page has admitted."""
 
     cookie: str

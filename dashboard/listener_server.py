@@ -4,12 +4,12 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from voicerank.arena.service import ListeningTest
-from voicerank.dashboard.gate import Gate
+from voicerank.dashboard.gate import RouteGuard
 from voicerank.dashboard.server import run_server
 from voicerank.dashboard.sharing import is_loopback
 
 # A listener is known by a cookie, not the URL: people pass the address on, and all who got it would be one listener.
-GATE = Gate(
+GATE = RouteGuard(
     "voicerank_listener",
     is_open=lambda: not running_test().config.invitations,
     takes_uploads=lambda: False,

@@ -5,6 +5,8 @@ import re
 import tempfile
 from pathlib import Path
 
+import typer
+
 import voicerank
 from voicerank.cli.main import app
 from voicerank.warehouse.kinds import KINDS
@@ -27,7 +29,7 @@ def option_row(parameter):
 
 
 def cli():
-    commands = app.commands
+    commands = typer.main.get_command(app).commands
     shared = [option_row(p) for p in commands["leaderboard"].params if p.name in SHARED_OPTIONS]
     yield "# Command line"
     yield (

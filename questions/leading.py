@@ -10,7 +10,12 @@ _MOST_NAMED, _MOST_LEADERS = 5, 4
 
 
 def who_leads(
-    first: Sequence[str], has_others: bool, verb: str = "leads", score: str = "", second: Sequence[str] = ()
+    first: Sequence[str],
+    has_others: bool,
+    verb: str = "leads",
+    score: str = "",
+    second: Sequence[str] = (),
+    noun: str = "score",
 ) -> str:
     """On one board. `first` and `second` are the systems that may hold those places, the highest first."""
     if len(first) == 1:
@@ -20,7 +25,7 @@ def who_leads(
         return f"{said}, ahead of {second[0]}." if second else f"{said}."
     if len(first) > _MOST_NAMED and not score:
         return f"{first[0]} rates highest, but first place is too close to call among {len(first):,} systems."
-    top = f"; the top score is {score}" if score else ""
+    top = f"; the top {noun} is {score}" if score else ""
     return f"{listed(first)} are too close to call{' for first place' if has_others else ''}{top}."
 
 

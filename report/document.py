@@ -12,7 +12,6 @@ from voicerank.questions.choosing.shortlist import Shortlist
 from voicerank.questions.choosing.wording import Limits
 from voicerank.questions.preference.leaderboard import Leaderboard
 from voicerank.report.sections import Section
-from voicerank.report.svg import as_svgs
 from voicerank.warehouse.queries.slices import Slice
 from voicerank.warehouse.storage.disk import replacing
 
@@ -41,6 +40,8 @@ class Report:
     @cached_property
     def html(self) -> str:
         import jinja2
+
+        from voicerank.report.svg import as_svgs
 
         drawn = [figure.draw() for section in self.sections for figure in section.figures]
         environment = jinja2.Environment(

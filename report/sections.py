@@ -37,7 +37,7 @@ class Figure:
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     words: frozenset[str]
@@ -49,7 +49,7 @@ class Section:
     title: str
     answer: Answer
     figures: tuple[Figure, ...] = ()
-    table: Table | None = None
+    table: TextTable | None = None
     grid: str = ""
     """HTML, with its text escaped."""
     key: str = ""
@@ -85,7 +85,7 @@ def _axes_section(answer: Axes) -> Section:
         for row in answer.table.with_columns(margin=margin).drop_nulls("margin").iter_rows(named=True)
     }
     rows = tuple((name, *(cells.get((name, axis), "not tested") for axis in axes)) for name in answer.systems)
-    table = Table(("System", *map(titled, axes)), rows, frozenset(["System"]))
+    table = TextTable(("System", *map(titled, axes)), rows, frozenset(["System"]))
     figure = Figure(answer.chart, "The adjusted win rate of the leading systems on each axis. Higher is better.")
     key = "Each cell is an adjusted win rate, with the margin of its 95% interval in percentage points."
     return Section("Axes", answer, (figure,), table, key=key)
@@ -153,7 +153,7 @@ def _cut_short(table: pl.DataFrame) -> str:
     return f" The chart shows the first {MOST_CHARTED} systems." if table.height > MOST_CHARTED else ""
 
 
-def _board_table(detailed: pl.DataFrame, further: Mapping[str, Callable[[Row], str]]) -> Table:
+def _board_table(detailed: pl.DataFrame, further: Mapping[str, Callable[[Row], str]]) -> TextTable:
     columns: dict[str, Callable[[Row], str]] = {
         "Rank": lambda row: row["ranks"],
         "System": _system,
@@ -171,11 +171,11 @@ def _of_parts(parts: Sequence[Part]) -> pl.DataFrame:
     return pl.concat(named, how="diagonal_relaxed")
 
 
-def _table(frame: pl.DataFrame, columns: Mapping[str, Callable[[Row], str]]) -> Table:
+def _table(frame: pl.DataFrame, columns: Mapping[str, Callable[[Row], str]]) -> TextTable:
     if "board" in frame.columns:
         columns = {"Board": lambda row: row["board"], **columns}
     rows = tuple(tuple(cell(row) for cell in columns.values()) for row in frame.iter_rows(named=True))
-    return Table(tuple(columns), rows, frozenset(["System", "Provider", "Working", "Board"]))
+    return TextTable(tuple(columns), rows, frozenset(["System", "Provider", "Working", "Board"]))
 
 
 def _mark(row: Row) -> str:

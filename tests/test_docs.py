@@ -7,8 +7,8 @@ import shutil
 import subprocess
 
 import pytest
-from click.testing import CliRunner
 from support import ROOT
+from typer.testing import CliRunner
 
 from voicerank.cli.main import app
 

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.fft import dct
-from scipy.spatial.distance import cdist
+import scipy
 from swift_f0 import SwiftF0
 
 from voicerank.analytics.arrays import Floats, Ints
@@ -79,7 +78,12 @@ def _decibels(speech: Samples) -> Samples:
 
 def _path(ours: Samples, theirs: Samples, ends_meet: bool) -> tuple[Ints, Ints]:
     """Aligned on the spectral envelope, which a change of pitch hardly moves."""
-    return warp(cdist(*(dct(spectra, norm="ortho")[:, _CEPSTRA] for spectra in (ours, theirs))), ends_meet)
+    return warp(
+        scipy.spatial.distance.cdist(
+            *(scipy.fft.dct(spectra, norm="ortho")[:, _CEPSTRA] for spectra in (ours, theirs))
+        ),
+        ends_meet,
+    )
 
 
 def _distortion(ours: Samples, theirs: Samples) -> float:

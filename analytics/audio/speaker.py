@@ -31,7 +31,7 @@ _LAYERS, _UNITS = 3, 256
 
 
 @dataclass(frozen=True, eq=False)
-class Voice:
+class VoiceTrack:
     """A stretch of speech as the encoder hears it: a vector for each window, and the time of the window's middle."""
 
     vectors: Samples
@@ -62,7 +62,7 @@ class SpeakerEncoder:
         last_state = self._lstm(np.ascontiguousarray(windows.transpose(1, 0, 2)))[0]
         return _unit(np.maximum(last_state @ self._weight.T + self._bias, 0))
 
-    def voice(self, speech: Samples, silent_below: float, start: float = 0) -> Voice | None:
+    def voice(self, speech: Samples, silent_below: float, start: float = 0) -> VoiceTrack | None:
         """None where there is too little speech to tell a voice by."""
         frames = frames_of(speech, _FRAME, _HOP)
         power = frames.var(axis=1)
@@ -72,7 +72,7 @@ class SpeakerEncoder:
             return None
         mel = mel_power(frames[spoken]) * np.float32(_TRAINED_AT_POWER / power[spoken].mean())
         vectors = self.vectors(mel[firsts[:, None] + np.arange(_WINDOW_FRAMES)])
-        return Voice(vectors, start + spoken[firsts + _WINDOW_FRAMES // 2] * _HOP / RATE)
+        return VoiceTrack(vectors, start + spoken[firsts + _WINDOW_FRAMES // 2] * _HOP / RATE)
 
 
 class VoiceTracker:
@@ -80,11 +80,11 @@ class VoiceTracker:
 
     def __init__(self) -> None:
         self._opening: Samples | None = None
-        self._previous: Voice | None = None
+        self._previous: VoiceTrack | None = None
         self._similarities: list[float] = []
         self._changed_at: float | None = None
 
-    def follow(self, voice: Voice | None) -> dict[str, float]:
+    def follow(self, voice: VoiceTrack | None) -> dict[str, float]:
         if voice is None:
             return {}
         if self._opening is None:
@@ -104,7 +104,7 @@ class VoiceTracker:
         return {"speaker_similarity": min(self._similarities), **change}
 
 
-def _turning_point(before: Voice, after: Voice) -> float:
+def _turning_point(before: VoiceTrack, after: VoiceTrack) -> float:
     """The moment that best splits the windows of two segments into two voices, by least squares."""
     vectors, times = np.concatenate([before.vectors, after.vectors]), np.concatenate([before.times, after.times])
     sums = np.cumsum(vectors - vectors.mean(axis=0), axis=0)[:-1]

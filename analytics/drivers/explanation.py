@@ -15,7 +15,7 @@ import numpy as np
 from voicerank.analytics.arrays import Bools, Floats
 from voicerank.analytics.drivers.models import boost, boosted_chance, logistic, shap_values, terms
 from voicerank.analytics.drivers.patterns import Patterns
-from voicerank.analytics.inference.clusters import Scores
+from voicerank.analytics.inference.clusters import Gradients
 from voicerank.analytics.inference.student import joint_level
 from voicerank.analytics.inference.uncertainty import Uncertainty, estimate
 from voicerank.analytics.pairwise.sandwich import USUAL_SHIFT
@@ -109,7 +109,7 @@ class Explanation:
         """By pattern, liked and term: how one such side moves the logistic weights."""
         answers = self.patterns.answers
         residual = np.array([0, 1]) - boosted_chance(self.model, answers)[:, None]
-        steps: Floats = residual[..., None] * (terms(answers) @ self._logistic.response)[:, None]
+        steps: Floats = residual[..., None] * (terms(answers) @ self._logistic.bread)[:, None]
         return steps
 
     def _mean(self, by_pattern: Floats) -> Floats:
@@ -129,7 +129,7 @@ class Explanation:
     def _estimates(self, value: Floats, influence: Floats) -> Estimates:
         votes, size = self.patterns.votes, len(value)
         uncertainty = estimate(
-            Scores([np.broadcast_to(axis, len(votes)) for axis in range(size)], list(influence), size),
+            Gradients([np.broadcast_to(axis, len(votes)) for axis in range(size)], list(influence), size),
             np.eye(size),
             {"rater": votes.rater, "sentence": votes.sentence},
             usual_shift=USUAL_SHIFT,

@@ -67,8 +67,8 @@ def shap_values(model: xgboost.Booster, answers: Floats) -> Floats:
 class Logistic:
     weights: Floats
     """One for each column of `terms`; the first are the axes'."""
-    response: Floats
-    """How the weights move with the sum of each side's terms times its residual."""
+    bread: Floats
+    """The inverse Hessian, by which the gradients move the weights."""
 
     def chance(self, answers: Floats) -> Floats:
         return sigmoid(terms(answers) @ self.weights)
@@ -84,9 +84,9 @@ def logistic(answers: Floats, counts: Floats) -> Logistic:
     weights = np.zeros(design.shape[1])
     for _ in range(100):
         chance = sigmoid(design @ weights)
-        response = np.linalg.inv((design.T * sides * chance * (1 - chance)) @ design + RIDGE * np.eye(len(weights)))
-        step = response @ (design.T @ (counts[:, 1] - sides * chance) - RIDGE * weights)
+        bread = np.linalg.inv((design.T * sides * chance * (1 - chance)) @ design + RIDGE * np.eye(len(weights)))
+        step = bread @ (design.T @ (counts[:, 1] - sides * chance) - RIDGE * weights)
         weights = weights + step / max(1, np.abs(step).max() / 2)
         if np.abs(step).max() < 1e-8:
             break
-    return Logistic(weights, response)
+    return Logistic(weights, bread)

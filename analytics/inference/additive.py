@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from voicerank.analytics.arrays import Floats, Ints, numbered, sum_by
-from voicerank.analytics.inference.clusters import Scores
+from voicerank.analytics.inference.clusters import Gradients
 from voicerank.analytics.inference.uncertainty import Spread, Uncertainty, estimate
 
 
@@ -35,8 +35,8 @@ class Design:
         """The map from the parameters to each system's mean at the common mix."""
         return np.hstack([np.eye(self.systems), np.tile(self.mix, (self.systems, 1))])
 
-    def gradients(self, values: Floats) -> Scores:
-        return Scores((self.system, self.systems + self.stratum), (values, values), self.systems + len(self.mix))
+    def gradients(self, values: Floats) -> Gradients:
+        return Gradients((self.system, self.systems + self.stratum), (values, values), self.systems + len(self.mix))
 
     def totals(self, values: Floats) -> Floats:
         return np.concatenate([sum_by(self.system, values, 0), sum_by(self.stratum, values, 0)])
@@ -52,7 +52,7 @@ class Design:
 
     def information(self, weight: Floats | None = None) -> Floats:
         weight = np.ones(len(self.system)) if weight is None else weight
-        information = self.gradients(np.sqrt(weight)).own_products()
+        information = self.gradients(np.sqrt(weight)).own_meat()
         # Raising all systems and lowering all strata changes no fit, so one stratum is held at zero.
         information[-1, -1] *= 2
         return information
@@ -77,7 +77,9 @@ class Design:
         bread = np.zeros((size + 1, size + 1))
         bread[:systems, :size], bread[:systems, size] = self.to_means @ inverse, 1 / count
         terms = self.gradients(weight * residual)
-        gradients = Scores((*terms.indexes, np.full(count, size)), (*terms.values, self.offsets(parameters)), size + 1)
+        gradients = Gradients(
+            (*terms.indexes, np.full(count, size)), (*terms.values, self.offsets(parameters)), size + 1
+        )
         units = tuple(plain.by_unit)
         found = estimate(gradients, bread, codes, usual_shift=dict.fromkeys(units, 0), allow_for=units)
 

@@ -1,4 +1,4 @@
-"""Sums of scores within raters, sentences and their crossings: the middle of a sandwich estimator."""
+"""The meat of a sandwich estimator: outer products of the gradients, summed within raters, sentences or both."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
+import scipy
 
 from voicerank.analytics.arrays import Bools, Floats, Ints, sum_by
 
@@ -16,7 +17,7 @@ _STRETCH = 131_072
 
 
 @dataclass(frozen=True, eq=False)
-class Scores:
+class Gradients:
     """Each observation's gradient, as terms: term k adds `values[k][i]` to parameter `indexes[k][i]`.
 
     A vote has two terms (+residual for system A, −residual for B); a rating has one.
@@ -26,27 +27,27 @@ class Scores:
     values: Sequence[Floats]
     size: int
 
-    def take(self, rows: Bools | Ints) -> "Scores":
-        return Scores([index[rows] for index in self.indexes], [v[rows] for v in self.values], self.size)
+    def take(self, rows: Bools | Ints) -> "Gradients":
+        return Gradients([index[rows] for index in self.indexes], [v[rows] for v in self.values], self.size)
 
     def counts(self) -> Floats:
         """The observations behind each parameter."""
         total: Floats = np.sum([sum_by(index, None, self.size) for index in self.indexes], axis=0)
         return total
 
-    def own_products(self) -> Floats:
+    def own_meat(self) -> Floats:
         """The sum of each observation's outer product with itself."""
         total = np.zeros((self.size, self.size))
         for first, second in combinations_with_replacement(range(len(self.indexes)), 2):
             cell = self.indexes[first].astype(np.intp) * self.size + self.indexes[second]
-            products = sum_by(cell, self.values[first] * self.values[second], total.size).reshape(total.shape)
-            total += products if first == second else products + products.T
+            meat = sum_by(cell, self.values[first] * self.values[second], total.size).reshape(total.shape)
+            total += meat if first == second else meat + meat.T
         return total
 
 
 @dataclass(frozen=True, eq=False)
 class Clustering:
-    products: Floats
+    meat: Floats
     """The sum of each cluster's outer product with itself."""
     named: int
     """How many clusters the data names."""
@@ -54,31 +55,31 @@ class Clustering:
     """For each parameter, Kish's effective number of clusters; infinite when all have `MANY`."""
 
 
-def cluster(scores: Scores, codes: Ints, own: Floats, counts: Floats) -> Clustering:
+def cluster(gradients: Gradients, codes: Ints, own: Floats, counts: Floats) -> Clustering:
     """Cluster by `codes`, in which 0 marks an observation that is a cluster of its own."""
     sizes = np.bincount(codes, minlength=2)
     unnamed, sizes[0] = sizes[0], 0
-    named, alone, shared = int(np.count_nonzero(sizes)), np.zeros_like(own), scores
+    named, alone, shared = int(np.count_nonzero(sizes)), np.zeros_like(own), gradients
     # A small slice of a large study uses few of its codes.
-    if unnamed or len(sizes) > len(codes) or not _fits_densely(len(sizes), scores):
+    if unnamed or len(sizes) > len(codes) or not _fits_densely(len(sizes), gradients):
         repeated = sizes > 1
         rows = np.flatnonzero(repeated.take(codes))
-        shared, codes = scores.take(rows), (np.cumsum(repeated) - 1).take(codes.take(rows))
-        if len(rows) < len(scores.indexes[0]):
-            alone = own - shared.own_products()
-    products = alone + _products(_table(shared, codes, shared.values))
+        shared, codes = gradients.take(rows), (np.cumsum(repeated) - 1).take(codes.take(rows))
+        if len(rows) < len(gradients.indexes[0]):
+            alone = own - shared.own_meat()
+    meat = alone + _meat(_table(shared, codes, shared.values))
     if (counts[counts > 0] >= MANY * int(sizes.max())).all():
-        return Clustering(products, named, np.full(scores.size, np.inf))
+        return Clustering(meat, named, np.full(gradients.size, np.inf))
     table = _table(shared, codes, None)
     squares = counts + np.ones(table.shape[0]) @ (table * table - table)
-    return Clustering(products, named, counts**2 / np.maximum(squares, 1))
+    return Clustering(meat, named, counts**2 / np.maximum(squares, 1))
 
 
-def crossed_products(scores: Scores, rater: Ints, sentence: Ints, own: Floats) -> Floats:
-    """The products when a cluster is one rater on one sentence."""
+def crossed_meat(gradients: Gradients, rater: Ints, sentence: Ints, own: Floats) -> Floats:
+    """The meat when a cluster is one rater on one sentence."""
     rows, codes = _repeated_crossings(rater, sentence)
-    shared = scores.take(rows)
-    return own - shared.own_products() + _products(_table(shared, codes, shared.values))
+    shared = gradients.take(rows)
+    return own - shared.own_meat() + _meat(_table(shared, codes, shared.values))
 
 
 def _repeated_crossings(rater: Ints, sentence: Ints) -> tuple[Ints, Ints]:
@@ -101,29 +102,28 @@ def _bucket(keys: Ints) -> Ints:
     return (keys & np.uint32((1 << _BUCKET_BITS) - 1)).astype(np.intp)
 
 
-def _fits_densely(clusters: int, scores: Scores) -> bool:
-    return clusters * scores.size <= 8 * len(scores.indexes[0]) + 2_000_000
+def _fits_densely(clusters: int, gradients: Gradients) -> bool:
+    return clusters * gradients.size <= 8 * len(gradients.indexes[0]) + 2_000_000
 
 
-def _table(scores: Scores, codes: Ints, values: Sequence[Floats] | None) -> Any:
+def _table(gradients: Gradients, codes: Ints, values: Sequence[Floats] | None) -> Any:
     """Clusters by parameters: the sums of `values`, or the counts. Sparse when most cells are empty."""
     clusters = int(codes.max(initial=0)) + 1
-    if _fits_densely(clusters, scores):
+    if _fits_densely(clusters, gradients):
         # Into one table, a stretch at a time: in a new process, fresh memory costs more than the sums do.
-        table = np.zeros(clusters * scores.size)
+        table = np.zeros(clusters * gradients.size)
         for rows in (slice(first, first + _STRETCH) for first in range(0, len(codes), _STRETCH)):
-            start = np.multiply(codes[rows], scores.size, dtype=np.intp)
-            for term, index in enumerate(scores.indexes):
+            start = np.multiply(codes[rows], gradients.size, dtype=np.intp)
+            for term, index in enumerate(gradients.indexes):
                 np.add.at(table, start + index[rows], 1.0 if values is None else values[term][rows])
-        return table.reshape(clusters, scores.size)
-    from scipy.sparse import csr_array
+        return table.reshape(clusters, gradients.size)
 
-    cells = np.tile(codes, len(scores.indexes)), np.concatenate(scores.indexes)
+    cells = np.tile(codes, len(gradients.indexes)), np.concatenate(gradients.indexes)
     entries = np.ones(len(cells[0])) if values is None else np.concatenate(values)
-    return csr_array((entries, cells), shape=(clusters, scores.size))
+    return scipy.sparse.csr_array((entries, cells), shape=(clusters, gradients.size))
 
 
-def _products(table: Any) -> Floats:
-    products = table.T @ table
-    dense: Floats = products if isinstance(products, np.ndarray) else products.toarray()
+def _meat(table: Any) -> Floats:
+    meat = table.T @ table
+    dense: Floats = meat if isinstance(meat, np.ndarray) else meat.toarray()
     return dense

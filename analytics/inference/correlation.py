@@ -20,16 +20,16 @@ def standard_ranks(values: Floats, tolerance: float = 0) -> Floats:
     return standard
 
 
-def spearman_by_row(first: Floats, second: Floats) -> Floats:
+def spearman_by_row(first: Floats, second: Floats, tolerance: float = _LEVEL) -> Floats:
     """Between rows of fitted ratings. A row of nothing but ties has no order, and gets 0."""
-    rho: Floats = (standard_ranks(first, _LEVEL) * standard_ranks(second, _LEVEL)).mean(axis=-1).clip(-1, 1)
+    rho: Floats = (standard_ranks(first, tolerance) * standard_ranks(second, tolerance)).mean(axis=-1).clip(-1, 1)
     return rho.round(12)
 
 
-def spearman(first: Floats, second: Floats) -> float | None:
-    """None where either has no order."""
-    is_ordered = len(first) > 1 and min(np.ptp(first), np.ptp(second)) > _LEVEL
-    return float(spearman_by_row(first, second)) if is_ordered else None
+def spearman(first: Floats, second: Floats, tolerance: float = _LEVEL) -> float | None:
+    """Spearman's ρ, in which values within `tolerance` are tied. None where either has no order."""
+    is_ordered = len(first) > 1 and min(np.ptp(first), np.ptp(second)) > tolerance
+    return float(spearman_by_row(first, second, tolerance)) if is_ordered else None
 
 
 def ahead(rating: Floats) -> Bools:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+import scipy
 
 from voicerank.analytics.arrays import Bools, Floats, Ints, crossed, numbered, sum_by
 from voicerank.analytics.graph import components
@@ -16,8 +17,7 @@ from voicerank.analytics.inference.student import ALPHA, p_value
 
 ALWAYS = ("language", "test")
 IF_UNEVEN = ("domain", "input_type", "category")
-_BEYOND_CHANCE = 3.09
-"""In standard deviations: once in a thousand studies."""
+_BEYOND_CHANCE = 0.001
 _MOST_SETS_OF_SENTENCES = 200
 
 
@@ -78,9 +78,7 @@ def is_uneven(system: Ints, code: Ints, within: Ints | None = None) -> bool:
     if not degrees:
         return False
     chi_squared = max(float((count(crossed(row, code)) * count(within) / count(row) / count(column) - 1).sum()), 0)
-    # Wilson and Hilferty's cube root makes it about normal.
-    variance = 2 / (9 * degrees)
-    return bool((chi_squared / degrees) ** (1 / 3) - 1 + variance > _BEYOND_CHANCE * np.sqrt(variance))
+    return bool(scipy.special.chdtrc(degrees, chi_squared) < _BEYOND_CHANCE)
 
 
 def _counts(system: Ints, stratum: Ints) -> Floats:

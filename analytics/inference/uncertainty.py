@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from voicerank.analytics.arrays import Bools, Floats, Ints
-from voicerank.analytics.inference.clusters import Clustering, Scores, cluster, crossed_products
+from voicerank.analytics.inference.clusters import Clustering, Gradients, cluster, crossed_meat
 from voicerank.analytics.inference.student import normal_multiplier, p_value, t_multiplier
 from voicerank.analytics.threads import THREADS_FROM
 
@@ -123,8 +123,8 @@ class Uncertainty:
 
 
 def estimate(
-    scores: Scores,
-    response: Floats,
+    gradients: Gradients,
+    bread: Floats,
     codes: Mapping[str, Ints],
     *,
     usual_shift: Mapping[str, float],
@@ -133,27 +133,27 @@ def estimate(
     own: Floats | None = None,
     counts: Floats | None = None,
 ) -> Uncertainty:
-    """The uncertainty of parameters that move by `response` times the sum of the `scores`.
+    """The sandwich estimate for parameters that move by `bread` times the sum of the `gradients`.
 
     `codes` gives each observation's "rater" and "sentence", with 0 for none. `usual_shift` is the standard
     deviation by which one rater or sentence is taken, at least, to shift a parameter that rests on it alone.
-    A caller that has `scores.own_products()` or `scores.counts()` from a tally passes them to save a pass.
+    A caller that has `gradients.own_meat()` or `gradients.counts()` from a tally passes them to save a pass.
     """
-    own = scores.own_products() if own is None else own
-    counts = scores.counts() if counts is None else counts
+    own = gradients.own_meat() if own is None else own
+    counts = gradients.counts() if counts is None else counts
     present = [unit for unit in allow_for if codes[unit].any()]
-    clusterings, crossed = _cluster_all(scores, {unit: codes[unit] for unit in present}, own, counts)
+    clusterings, crossed = _cluster_all(gradients, {unit: codes[unit] for unit in present}, own, counts)
     named = {
         unit: clusterings[unit].named if unit in present else int(np.count_nonzero(np.bincount(code)[1:]))
         for unit, code in codes.items()
     }
     usable = {unit: found for unit, found in clusterings.items() if found.named > 1 or not codes[unit].all()}
 
-    def sandwich(products: Floats) -> Floats:
-        return response @ products @ response.T
+    def sandwich(meat: Floats) -> Floats:
+        return bread @ meat @ bread.T
 
     independent = sandwich(own)
-    by_unit = {unit: sandwich(found.products) for unit, found in usable.items()}
+    by_unit = {unit: sandwich(found.meat) for unit, found in usable.items()}
     lone = {unit: (found.effective < _LONE_BELOW) & (counts > 0) for unit, found in usable.items()}
     assumed = np.zeros_like(own) if assumed is None else assumed
     for unit, found in usable.items():
@@ -174,15 +174,15 @@ def estimate(
 
 
 def _cluster_all(
-    scores: Scores, codes: Mapping[str, Ints], own: Floats, counts: Floats
+    gradients: Gradients, codes: Mapping[str, Ints], own: Floats, counts: Floats
 ) -> tuple[dict[str, Clustering], Floats | None]:
     def crossed() -> Floats | None:
         both = len(codes) == len(UNITS)
-        return crossed_products(scores, codes["rater"], codes["sentence"], own) if both else None
+        return crossed_meat(gradients, codes["rater"], codes["sentence"], own) if both else None
 
-    if len(scores.indexes[0]) < THREADS_FROM:
-        return {unit: cluster(scores, code, own, counts) for unit, code in codes.items()}, crossed()
+    if len(gradients.indexes[0]) < THREADS_FROM:
+        return {unit: cluster(gradients, code, own, counts) for unit, code in codes.items()}, crossed()
     with ThreadPoolExecutor(3) as pool:
         crossing = pool.submit(crossed)
-        found = pool.map(lambda code: cluster(scores, code, own, counts), codes.values())
+        found = pool.map(lambda code: cluster(gradients, code, own, counts), codes.values())
         return dict(zip(codes, found, strict=True)), crossing.result()

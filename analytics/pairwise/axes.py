@@ -6,12 +6,11 @@ import numpy as np
 
 from voicerank.analytics.arrays import Floats, sigmoid
 from voicerank.analytics.graph import same
-from voicerank.analytics.inference.clusters import Scores
-from voicerank.analytics.inference.uncertainty import estimate
 from voicerank.analytics.pairwise.bradley_terry import POINTS_PER_LOG_ODDS
 from voicerank.analytics.pairwise.leaderboard import Board
-from voicerank.analytics.pairwise.sandwich import USUAL_SHIFT
 from voicerank.analytics.pairwise.votes import SCORE_OF_A, Votes
+from voicerank.analytics.ratings.scores import Ratings
+from voicerank.analytics.ratings.shares import shares
 
 WON = np.array([SCORE_OF_A, 1 - SCORE_OF_A])
 GOOD = np.array([[1, 0, 1, 0, np.nan], [0, 1, 1, 0, np.nan]])
@@ -38,14 +37,17 @@ def adjusted_rates(board: Board) -> Rates:
     met = opponents / opponents.sum(axis=1, keepdims=True)
     chance = board.fit.win_chance
     rate = (met * chance).sum(axis=1)
-    slopes = met * chance * chance.T / (rate * (1 - rate))[:, None] / POINTS_PER_LOG_ODDS
-    spread = board.uncertainty.of_quantities(np.diag(slopes.sum(axis=1)) - slopes, itself)
-    return _around(rate, np.log(rate / (1 - rate)), spread.margin())
+    jacobian = met * chance * chance.T / (rate * (1 - rate))[:, None] / POINTS_PER_LOG_ODDS
+    spread = board.uncertainty.of_quantities(np.diag(jacobian.sum(axis=1)) - jacobian, itself)
+    # An interval made in log-odds stays between 0 and 1.
+    log_odds, margin = np.log(rate / (1 - rate)), spread.margin()
+    return Rates(rate, np.minimum(sigmoid(log_odds - margin), rate), np.maximum(sigmoid(log_odds + margin), rate))
 
 
 def observed_rate(tally: Floats, credit: Floats) -> Floats:
     """Each system's mean `credit`, which is `WON` or `GOOD`."""
-    earned, judged = _totals(tally, credit)
+    by_side = np.stack([tally.sum(axis=1), tally.sum(axis=0)], axis=1)
+    earned, judged = ((by_side * each).sum(axis=(1, 2)) for each in (np.nan_to_num(credit), ~np.isnan(credit)))
     rate: Floats = earned / np.where(judged > 0, judged, np.nan)
     return rate
 
@@ -53,34 +55,9 @@ def observed_rate(tally: Floats, credit: Floats) -> Floats:
 def observed_rates(votes: Votes, credit: Floats) -> Rates:
     """The same with intervals, for the systems that have votes."""
     votes = votes.without_absent_systems()
-    earned, judged = _totals(tally := votes.tally(), credit)
-    rate = observed_rate(tally, credit)
-    votes = votes.take(~np.isnan(credit[0]).take(votes.outcome))
-    if not len(votes):
-        return Rates(rate, rate, rate)
-    # Half a win and half a loss keep the log-odds of a sweep finite.
-    centre = (earned + 0.5) / (judged + 1)
-    per_vote = 1 / (np.maximum(judged, 1) * centre * (1 - centre))
-    sides = (votes.a, votes.b)
-    residuals = [of_side.take(votes.outcome) - rate.take(side) for of_side, side in zip(credit, sides, strict=True)]
-    scores = Scores(sides, residuals, len(rate))
-    own = scores.own_products()
-    uncertainty = estimate(
-        scores,
-        np.diag(per_vote),
-        {"rater": votes.rater, "sentence": votes.sentence},
-        usual_shift=USUAL_SHIFT,
-        assumed=np.diag(per_vote * (np.diagonal(own) < 1e-12)),
-        own=own,
-    )
-    return _around(rate, np.log(centre / (1 - centre)), uncertainty.of_parameters().margin())
-
-
-def _totals(tally: Floats, credit: Floats) -> tuple[Floats, Floats]:
-    by_side = np.stack([tally.sum(axis=1), tally.sum(axis=0)], axis=1)
-    return (by_side * np.nan_to_num(credit)).sum(axis=(1, 2)), (by_side * ~np.isnan(credit)).sum(axis=(1, 2))
-
-
-def _around(rate: Floats, log_odds: Floats, margin: Floats) -> Rates:
-    """An interval made in log-odds stays between 0 and 1."""
-    return Rates(rate, np.minimum(sigmoid(log_odds - margin), rate), np.maximum(sigmoid(log_odds + margin), rate))
+    system, score = np.concatenate([votes.a, votes.b]), credit[:, votes.outcome].ravel()
+    sides = Ratings(votes.systems, system, score, np.tile(votes.rater, 2), np.tile(votes.sentence, 2), (0, 1))
+    found, is_judged = np.full((3, len(votes.systems)), np.nan), ~np.isnan(score)
+    if is_judged.any():
+        found[:, np.bincount(system, is_judged) > 0] = shares(sides.take(is_judged))
+    return Rates(*found)

@@ -28,13 +28,13 @@ def resampled_strengths(tally: Floats, fitted: bradley_terry.Fit, resamples: int
     first, second = np.nonzero(np.triu(met))
     won = decisive(tally)
     cells = np.stack([won[first, second], won[second, first], 2 * (scored - won)[first, second]])
-    response = bradley_terry.sensitivity(scored, start)[0]
+    bread = bradley_terry.bread_of(scored, start)[0]
 
     def refit(size: int, generator: np.random.Generator) -> Floats:
         wins, losses, ties = _draw(cells, size, generator)
         drawn = np.zeros((size, *scored.shape), dtype=np.float32 if cells.max() < 2**20 else np.float64)
         drawn[:, first, second], drawn[:, second, first] = wins + ties / 2, losses + ties / 2
-        strengths = _refit_together(drawn, start, response)
+        strengths = _refit_together(drawn, start, bread)
         for row in np.flatnonzero(np.isnan(strengths[:, 0])):
             strengths[row] = bradley_terry.fit(drawn[row].astype(np.float64), met).strength
         return strengths
@@ -59,22 +59,10 @@ def _draw(cells: Floats, size: int, generator: np.random.Generator) -> Floats:
     return drawn.reshape(size, *cells.shape).swapaxes(0, 1)
 
 
-def _refit_together(drawn: Floats, start: bradley_terry.Fit, response: Floats) -> Floats:
-    """Newton's method on all resamples at once, with the full data's Hessian. NaN where that will not do."""
-    strengths = np.tile(start.strength, (len(drawn), 1))
-    has_maximum = mutually_reachable(drawn > 0, 0).all(axis=1)
-    strengths[~has_maximum] = np.nan
-    active = np.flatnonzero(has_maximum)
-    total = drawn.sum(axis=2, dtype=np.float64)
-    games = drawn + drawn.swapaxes(1, 2)
-    for _ in range(25):
-        if not active.size:
-            break
-        odds = np.exp(strengths[active].clip(-30, 30)).astype(drawn.dtype)
-        share = odds[:, :, None] + odds[:, None, :]
-        np.divide(games if len(active) == len(games) else games[active], share, out=share)
-        step = (total[active] - odds * share.sum(axis=2)) @ response
-        strengths[active] += step
-        active = active[np.abs(step).max(axis=1) > 1e-5]
-    strengths[active] = np.nan
+def _refit_together(drawn: Floats, start: bradley_terry.Fit, bread: Floats) -> Floats:
+    """All resamples at once, with the full data's Hessian. NaN where that will not do."""
+    strengths, has_maximum = np.full(drawn.shape[:2], np.nan), mutually_reachable(drawn > 0, 0).all(axis=1)
+    strengths[has_maximum] = bradley_terry.maximise(
+        drawn[has_maximum], start.strength, np.zeros_like(bread), bread=bread, tolerance=1e-5, most_steps=25
+    )
     return strengths

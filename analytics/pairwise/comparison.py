@@ -33,7 +33,7 @@ class Gap:
     @property
     def preference(self) -> float:
         """The first system's expected score against the second, a tie being half."""
-        return float(self.board.fit.curve.expected(np.array(self.points / POINTS_PER_LOG_ODDS)))
+        return float(self.board.fit.link.expected(np.array(self.points / POINTS_PER_LOG_ODDS)))
 
     @property
     def spread(self) -> Spread:

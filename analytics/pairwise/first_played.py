@@ -41,28 +41,40 @@ def first_played_advantage(votes: Votes, order: Ints) -> Advantage | None:
     fitted = bradley_terry.fit(points(votes.tally()))
     # A sweep is explained by the systems alone, and says nothing about the order.
     votes = votes.take(same(fitted.block)[votes.a, votes.b])
-    tally, strength, lead = votes.tally(), fitted.strength, 0.0
-    games, scored = tally.sum(axis=2), tally @ SCORE_OF_A
-    for step_number in range(200):
-        chance, prior = sigmoid(strength[:, None] - strength[None, :] + lead), float(sigmoid(np.array(lead)))
-        surplus, weight = scored - games * chance, games * chance * (1 - chance)
-        response = bradley_terry.centred_inverse(bradley_terry.laplacian(weight + weight.T), fitted.block)
-        cross = _net(weight)
-        if not step_number and weight.sum() - cross @ response @ cross < _LEAST_INFORMATION:
-            return None
-        response = bradley_terry.bordered(response, cross, weight.sum() + prior * (1 - prior))
-        step = response @ np.append(_net(surplus), surplus.sum() + 0.5 - prior)
-        if np.abs(step).max() < 1e-7:
-            break
-        step /= max(np.abs(step).max(), 1)
-        strength, lead = strength + step[:-1], lead + step[-1]
+    tally = votes.tally()
+    games = tally.sum(axis=2)
+    weight = games * fitted.win_chance * fitted.win_chance.T
+    if weight.sum() - _net(weight) @ _bread(weight, fitted) @ _net(weight) < _LEAST_INFORMATION:
+        return None
+    strength, lead = _fit(tally, fitted)
+    chance, prior = sigmoid(strength[:, None] - strength[None, :] + lead), float(sigmoid(np.array(lead)))
+    weight = games * chance * (1 - chance)
+    bread = bradley_terry.bordered(_bread(weight, fitted), _net(weight), weight.sum() + prior * (1 - prior))
     residual = SCORE_OF_A[votes.outcome] - chance[votes.a, votes.b]
     unseen = 0.25 + weight.sum() * (not np.isin(votes.outcome, (A_WINS, B_WINS)).any())
-    assumed = unseen * np.outer(response[:, -1], response[:, -1])
-    uncertainty = with_one_more(votes, residual, residual, response, assumed, UNITS)
+    assumed = unseen * np.outer(bread[:, -1], bread[:, -1])
+    uncertainty = with_one_more(votes, residual, residual, bread, assumed, UNITS)
     half = float(uncertainty.of_parameters().margin()[-1])
     advantage, low, high = (POINTS_PER_LOG_ODDS * float(value) for value in (lead, lead - half, lead + half))
     return Advantage(advantage, low, high, prior, len(votes), uncertainty)
+
+
+def _fit(tally: Floats, fitted: bradley_terry.Fit) -> tuple[Floats, float]:
+    """The strengths and the advantage, from a fit in which each system counts as two: played first and second."""
+    size = len(tally)
+    # One more system, whose strength stays at zero, ties with itself.
+    first, second = (np.pad(tally @ score, (0, 1)) for score in (SCORE_OF_A, 1 - SCORE_OF_A))
+    first[-1, -1] = second[-1, -1] = 0.5
+    scored = np.block([[np.zeros_like(first), first], [second.T, np.zeros_like(first)]])
+    design = np.tile(np.diag(np.append(np.ones(size), 0)), (2, 1))
+    design[: size + 1, -1] = 1
+    start, gauge = np.tile(np.append(fitted.strength, 0), 2), np.pad(1.0 * same(fitted.block), (0, 1))
+    found = bradley_terry.maximise(scored[None], start, gauge, design=design)[0]
+    return found[size + 1 : -1], float(found[size])
+
+
+def _bread(weight: Floats, fitted: bradley_terry.Fit) -> Floats:
+    return bradley_terry.centred_inverse(bradley_terry.laplacian(weight + weight.T), fitted.block)
 
 
 def _net(by_order: Floats) -> Floats:

@@ -57,7 +57,7 @@ def matchups(board: Board) -> pl.DataFrame:
 def _freedom(board: Board, first: Ints, second: Ints) -> Floats:
     """One minus each pair's leverage: 0 where the fit repeats the pair's own result, as for a sweep or a bridge."""
     scored, chance = points(board.tally), board.fit.win_chance
-    covariance = bradley_terry.sensitivity(scored, board.fit)[0]
+    covariance = bradley_terry.bread_of(scored, board.fit)[0]
     of_gap = covariance[first, first] + covariance[second, second] - 2 * covariance[first, second]
     leverage = ((scored + scored.T) * chance * chance.T)[first, second] * of_gap
     return np.where(board.fit.block[first] == board.fit.block[second], 1 - leverage, 0)

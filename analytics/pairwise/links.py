@@ -1,4 +1,4 @@
-"""How a gap in strength becomes a preference, in each of the models of paired comparisons.
+"""The link of each model of paired comparisons: how a gap in strength becomes a preference.
 
 All three log-likelihoods are a sum over the points that each side scored, a tie being half a point for each.
 """
@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from math import log, pi, sqrt
 
 import numpy as np
+import scipy
 
 from voicerank.analytics.arrays import Floats, sigmoid
 
 
 @dataclass(frozen=True)
-class Curve:
+class Link:
     """Bradley and Terry's (1952): P(win) = sigmoid(gap)."""
 
     def expected(self, gap: Floats) -> Floats:
@@ -24,13 +25,13 @@ class Curve:
         return -np.logaddexp(0, -gap)
 
     def derivatives(self, gap: Floats) -> tuple[Floats, Floats]:
-        """The slope of `log_likelihood`, and its curvature with the sign reversed."""
+        """The first derivative of `log_likelihood`, and the second with its sign reversed."""
         missed = sigmoid(-gap)
         return missed, missed * (1 - missed)
 
 
 @dataclass(frozen=True)
-class Thurstone(Curve):
+class Thurstone(Link):
     """Thurstone's (1927) case V: P(win) = Φ(k·gap), with k such that a small gap means what it does above."""
 
     _K = sqrt(pi / 8)
@@ -39,9 +40,7 @@ class Thurstone(Curve):
         return np.exp(self.log_likelihood(gap))
 
     def log_likelihood(self, gap: Floats) -> Floats:
-        from scipy.special import log_ndtr
-
-        logarithm: Floats = log_ndtr(self._K * gap)
+        logarithm: Floats = scipy.special.log_ndtr(self._K * gap)
         return logarithm
 
     def derivatives(self, gap: Floats) -> tuple[Floats, Floats]:
@@ -51,7 +50,7 @@ class Thurstone(Curve):
 
 
 @dataclass(frozen=True)
-class Davidson(Curve):
+class Davidson(Link):
     """Davidson's (1970): win, loss and tie have odds exp(gap/2) : exp(−gap/2) : ν."""
 
     log_nu: float
@@ -76,4 +75,4 @@ class Davidson(Curve):
         return total
 
 
-LOGISTIC = Curve()
+LOGISTIC = Link()

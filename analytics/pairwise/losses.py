@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from voicerank.analytics.arrays import Floats, Ints, numbered, sum_by
-from voicerank.analytics.inference.clusters import Scores
+from voicerank.analytics.inference.clusters import Gradients
 from voicerank.analytics.inference.student import p_value
 from voicerank.analytics.inference.uncertainty import Uncertainty, estimate
 from voicerank.analytics.pairwise import bradley_terry
 from voicerank.analytics.pairwise.sandwich import USUAL_SHIFT
-from voicerank.analytics.pairwise.votes import SCORE_OF_A, Votes, points
+from voicerank.analytics.pairwise.votes import SCORE_OF_A, Votes, dispersion, points
 
 FEWEST_VOTES = 5
 """Fewer than this on either side of a contrast are not tested."""
@@ -31,21 +31,19 @@ class Losses:
     expected: Floats
 
     @property
-    def luck(self) -> Floats:
-        """Each vote's variance: the model's, scaled to the spread that is seen, which ties reduce."""
-        variance = self.expected * (1 - self.expected)
-        scaled: Floats = variance * max(((self.lost - self.expected) ** 2).sum() / variance.sum(), 0.1)
-        return scaled
+    def sampling_variance(self) -> Floats:
+        """Of each vote."""
+        return dispersion(self.lost, self.expected) * self.expected * (1 - self.expected)
 
     def uncertainty(self, group: Ints) -> Uncertainty:
         """Of the excess losses per vote in each group. The groups are numbered from 0 without gaps."""
         counts, beyond = sum_by(group, None, 0), self.lost - self.expected
-        scores = Scores([group], [beyond - (sum_by(group, beyond, 0) / counts).take(group)], len(counts))
-        own = scores.own_products()
-        # A few votes that all went one way show no spread, so luck never counts for less than the model says.
-        unseen = np.maximum(sum_by(group, self.luck, 0) - np.diagonal(own), 0)
+        gradients = Gradients([group], [beyond - (sum_by(group, beyond, 0) / counts).take(group)], len(counts))
+        own = gradients.own_meat()
+        # A few votes that all went one way show no spread, so the variance is at least the model's.
+        unseen = np.maximum(sum_by(group, self.sampling_variance, 0) - np.diagonal(own), 0)
         return estimate(
-            scores,
+            gradients,
             np.diag(1 / counts),
             {"rater": self.votes.rater, "sentence": self.votes.sentence},
             usual_shift={unit: shift * _PER_LOG_ODDS for unit, shift in USUAL_SHIFT.items()},

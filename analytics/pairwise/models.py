@@ -33,13 +33,13 @@ def weighted_tally(tally: Floats, weighted: Floats) -> Floats:
     return np.where(same(components(points(tally) > 0))[..., None], weighted, tally)
 
 
-def tie_terms(tally: Floats, fitted: Fit, curve: Davidson, response: Floats) -> tuple[Floats, Floats]:
-    """The score of log ν for each cell of the tally, and the `response` with log ν as its last parameter."""
-    within, tie = same(fitted.block), curve.tie_chance(fitted.gaps)
+def tie_terms(tally: Floats, fitted: Fit, link: Davidson, bread: Floats) -> tuple[Floats, Floats]:
+    """The score of log ν for each cell of the tally, and the `bread` with log ν as its last parameter."""
+    within, tie = same(fitted.block), link.tie_chance(fitted.gaps)
     games = tally.sum(axis=2) * within
     cross = ((games + games.T) * tie * (0.5 - fitted.win_chance)).sum(axis=1)
     score = (IS_TIE - tie[..., None]) * within[..., None]
-    return score, bradley_terry.bordered(response, cross, float((games * tie * (1 - tie)).sum()))
+    return score, bradley_terry.bordered(bread, cross, float((games * tie * (1 - tie)).sum()))
 
 
 def refitted_strengths(votes: Votes, weights: Floats | None, model: str, resamples: int, seed: int) -> Floats:
@@ -67,10 +67,10 @@ def _davidson(tally: Floats, met: Bools | None) -> Fit:
         return bradley_terry.fit(scored, met, Davidson(log_nu))
     low, high = -np.inf, np.inf
     for _ in range(100):
-        curve = FittedDavidson(log_nu)
-        fitted = bradley_terry.fit(scored, met, curve)
-        score, response = tie_terms(tally, fitted, curve, bradley_terry.sensitivity(scored, fitted)[0])
-        step = float(np.clip(response[-1, -1] * (tally * score).sum(), -1, 1))
+        link = FittedDavidson(log_nu)
+        fitted = bradley_terry.fit(scored, met, link)
+        score, bread = tie_terms(tally, fitted, link, bradley_terry.bread_of(scored, fitted)[0])
+        step = float(np.clip(bread[-1, -1] * (tally * score).sum(), -1, 1))
         if abs(step) < 1e-7:
             return fitted
         low, high = (log_nu, high) if step > 0 else (low, log_nu)

@@ -1,4 +1,4 @@
-"""What a fit to votes hands to the interval routine: each vote's score, and the strengths' response to it."""
+"""The sandwich of a fit to votes: each vote's gradient, and the bread that turns gradients into strengths."""
 
 from dataclasses import replace
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from voicerank.analytics.arrays import Floats, Ints, sum_by
 from voicerank.analytics.graph import same
-from voicerank.analytics.inference.clusters import Scores, cluster
+from voicerank.analytics.inference.clusters import Gradients, cluster
 from voicerank.analytics.inference.uncertainty import Uncertainty, estimate
 from voicerank.analytics.pairwise import bradley_terry, models
 from voicerank.analytics.pairwise.bradley_terry import Fit
@@ -21,31 +21,31 @@ def of_strengths(
 ) -> Uncertainty:
     """The uncertainty of the strengths that were fitted to `tally`, which carries the `weights`."""
     scored, won, within = points(tally), decisive(tally), same(fitted.block)
-    slope, bend = fitted.curve.derivatives(fitted.gaps)
-    residual = (SCORE_OF_A * slope[..., None] - (1 - SCORE_OF_A) * slope.T[..., None]) * within[..., None]
+    first, second = fitted.link.derivatives(fitted.gaps)
+    residual = (SCORE_OF_A * first[..., None] - (1 - SCORE_OF_A) * first.T[..., None]) * within[..., None]
     twice_weighted = tally if weights is None else votes.tally(weights**2)
     squared = (twice_weighted * residual**2).sum(axis=2)
-    response, placing = bradley_terry.sensitivity(scored, fitted)
+    bread, placing = bradley_terry.bread_of(scored, fitted)
     # Nothing but ties leaves no residual to measure noise by, so there the model's own variance stands in.
     never_decided = (won + won.T).sum(axis=1) == 0
     silent = never_decided[:, None] | never_decided[None, :] | (squared + squared.T < 1e-12)
-    unseen = bradley_terry.curvature(points(twice_weighted) * (silent & within), bend)
-    assumed = placing + response @ unseen @ response.T
+    unseen = bradley_terry.information(points(twice_weighted) * (silent & within), second)
+    assumed = placing + bread @ unseen @ bread.T
 
     def of_votes(of_cells: Floats) -> Floats:
         found: Floats = of_cells.ravel().take(votes.cell)
         return found if weights is None else found * weights
 
-    if isinstance(fitted.curve, models.FittedDavidson):
-        of_tie, response = models.tie_terms(tally, fitted, fitted.curve, response)
-        found = with_one_more(votes, of_votes(residual), of_votes(of_tie), response, np.pad(assumed, (0, 1)), allow_for)
+    if isinstance(fitted.link, models.FittedDavidson):
+        of_tie, bread = models.tie_terms(tally, fitted, fitted.link, bread)
+        found = with_one_more(votes, of_votes(residual), of_votes(of_tie), bread, np.pad(assumed, (0, 1)), allow_for)
         found = _without_last(found)
     else:
         of_vote = of_votes(residual) if allow_for else np.empty(0)
         counted = scored if weights is None else points(votes.tally())
         found = estimate(
-            Scores((votes.a, votes.b), (of_vote, -of_vote), len(scored)),
-            response,
+            Gradients((votes.a, votes.b), (of_vote, -of_vote), len(scored)),
+            bread,
             _units(votes),
             usual_shift=USUAL_SHIFT,
             allow_for=allow_for,
@@ -57,12 +57,12 @@ def of_strengths(
 
 
 def with_one_more(
-    votes: Votes, of_gap: Floats, of_last: Floats, response: Floats, assumed: Floats, allow_for: tuple[str, ...]
+    votes: Votes, of_gap: Floats, of_last: Floats, bread: Floats, assumed: Floats, allow_for: tuple[str, ...]
 ) -> Uncertainty:
-    """The uncertainty of the strengths and of a last parameter that all votes share, from each vote's scores."""
+    """The uncertainty of the strengths and of a last parameter that all votes share, from each vote's gradients."""
     last = np.full(len(votes), len(votes.systems))
-    scores = Scores((votes.a, votes.b, last), (of_gap, -of_gap, of_last), len(response))
-    return estimate(scores, response, _units(votes), usual_shift=USUAL_SHIFT, allow_for=allow_for, assumed=assumed)
+    gradients = Gradients((votes.a, votes.b, last), (of_gap, -of_gap, of_last), len(bread))
+    return estimate(gradients, bread, _units(votes), usual_shift=USUAL_SHIFT, allow_for=allow_for, assumed=assumed)
 
 
 def _units(votes: Votes) -> dict[str, Ints]:
@@ -82,11 +82,11 @@ def _without_last(found: Uncertainty) -> Uncertainty:
 def _counted_by_weight(found: Uncertainty, votes: Votes, weights: Floats) -> Uncertainty:
     """Count votes and clusters by their share of the variance: a few heavy ones are few, among however many light."""
     size = len(votes.systems)
-    heard = Scores((votes.a, votes.b), (weights, weights), size)
-    total, own = sum_by(votes.a, weights, size) + sum_by(votes.b, weights, size), heard.own_products()
-    products = {unit: cluster(heard, _units(votes)[unit], own, found.observations).products for unit in found.clusters}
+    heard = Gradients((votes.a, votes.b), (weights, weights), size)
+    total, own = sum_by(votes.a, weights, size) + sum_by(votes.b, weights, size), heard.own_meat()
+    meat = {unit: cluster(heard, _units(votes)[unit], own, found.observations).meat for unit in found.clusters}
     return replace(
         found,
         observations=total**2 / np.diagonal(own),
-        clusters={unit: total**2 / np.diagonal(summed) for unit, summed in products.items()},
+        clusters={unit: total**2 / np.diagonal(summed) for unit, summed in meat.items()},
     )

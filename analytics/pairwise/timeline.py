@@ -27,7 +27,7 @@ class Move:
 
 
 @dataclass(frozen=True, eq=False)
-class Course:
+class History:
     table: pl.DataFrame
     """A board for each period."""
     moves: list[Move]
@@ -36,7 +36,7 @@ class Course:
     """The systems that have enough votes at two times."""
 
 
-def over_time(votes: Votes, periods: Mapping[date, Ints], cumulative: bool = False) -> Course:
+def over_time(votes: Votes, periods: Mapping[date, Ints], cumulative: bool = False) -> History:
     """`periods` gives the rows of each period's votes, in order of time.
 
     `changed` marks periods that differ from the system's others by more than chance. If `cumulative`, a period has
@@ -70,7 +70,7 @@ def over_time(votes: Votes, periods: Mapping[date, Ints], cumulative: bool = Fal
         others = (votes.a[dated] != top) & (votes.b[dated] != top)
         still = changes(votes.take(dated[others]), period[others]).spans if others.any() else {}
         moves = [moves[0], *(move for move in moves[1:] if move.system in still)]
-    return Course(pl.concat(tables), moves, found.tests["system"].unique().to_list())
+    return History(pl.concat(tables), moves, found.tests["system"].unique().to_list())
 
 
 def _aligned(board: Board, overall: Board, changed: Sequence[str] = ()) -> pl.DataFrame:

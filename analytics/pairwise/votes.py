@@ -93,3 +93,8 @@ def points(tally: Floats) -> Floats:
 def decisive(tally: Floats) -> Floats:
     """How often each system (row) was preferred outright to each other (column)."""
     return tally[..., A_WINS] + tally[..., B_WINS].T
+
+
+def dispersion(score: Floats, expected: Floats) -> float:
+    """The variance of the votes' scores over that of a coin with the same chances. Ties bring it below 1."""
+    return max(float(((score - expected) ** 2).sum() / (expected * (1 - expected)).sum()), 0.1)

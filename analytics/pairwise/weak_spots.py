@@ -1,7 +1,7 @@
 """Where one system loses more than its opponents predict.
 
-Small groups of votes stray furthest by luck, so each excess is shrunk toward zero by the share of its variance that
-is luck (empirical Bayes, with the variance between groups found by the method of moments).
+Small groups of votes stray furthest by chance, so each excess is shrunk toward zero by the share of its variance that
+is due to sampling (empirical Bayes, with the variance between groups found by the method of moments).
 """
 
 from collections.abc import Mapping
@@ -30,21 +30,20 @@ class Excess:
     expected: Floats
     shrunk: Floats
     """Losses beyond the expected."""
-    luck: Floats
-    """The variance of the losses."""
+    sampling_variance: Floats
 
     @property
     def p_value(self) -> Floats:
         """Of the losses against those expected."""
         votes = np.maximum(self.votes, 1)
-        variance = self.luck * skew_allowance(self.losses / votes, self.expected / votes)
+        variance = self.sampling_variance * skew_allowance(self.losses / votes, self.expected / votes)
         return p_value((self.losses - self.expected) / np.sqrt(np.maximum(variance, 1e-12)))
 
 
 def by_sentence(losses: Losses) -> Excess:
     """Indexed by the sentence's code."""
     sentence = losses.votes.sentence
-    return _excess(losses, sentence, sum_by(sentence, losses.luck, 0), LEAST_SPREAD["sentence"], first=1)
+    return _excess(losses, sentence, sum_by(sentence, losses.sampling_variance, 0), LEAST_SPREAD["sentence"], first=1)
 
 
 def by_slice(losses: Losses, value: Ints) -> tuple[Excess, Uncertainty]:
@@ -53,14 +52,18 @@ def by_slice(losses: Losses, value: Ints) -> tuple[Excess, Uncertainty]:
     return _excess(losses, value, (uncertainty.of_parameters().error * counts) ** 2, LEAST_SPREAD["slice"]), uncertainty
 
 
-def _excess(losses: Losses, group: Ints, luck: Floats, least_spread: float, first: int = 0) -> Excess:
-    """`luck` is the variance of each group's sum. Groups before `first` say nothing about the spread."""
+def _excess(losses: Losses, group: Ints, sampling_variance: Floats, least_spread: float, first: int = 0) -> Excess:
+    """`sampling_variance` is the variance of each group's sum. Groups before `first` say nothing about the spread."""
     votes, lost, expected = (sum_by(group, values, 0) for values in (None, losses.lost, losses.expected))
     beyond, per_log_odds = lost - expected, sum_by(group, losses.expected * (1 - losses.expected), 0)
-    between = ((beyond**2 - luck) / np.maximum(per_log_odds, 1e-12))[first:].sum() / per_log_odds[first:].sum()
+    between = ((beyond**2 - sampling_variance) / np.maximum(per_log_odds, 1e-12))[first:].sum() / per_log_odds[
+        first:
+    ].sum()
     real = max(between, least_spread**2) * per_log_odds**2
     ties = sum_by(group, 1.0 * (losses.lost == 0.5), 0)
-    return Excess(votes, lost, ties, expected, beyond * real / np.maximum(real + luck, 1e-12), luck)
+    return Excess(
+        votes, lost, ties, expected, beyond * real / np.maximum(real + sampling_variance, 1e-12), sampling_variance
+    )
 
 
 def ranked_sentences(losses: Losses) -> pl.DataFrame:

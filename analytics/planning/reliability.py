@@ -8,6 +8,7 @@ import polars as pl
 
 from voicerank.analytics.arrays import Floats, Ints
 from voicerank.analytics.inference.correlation import spearman_by_row
+from voicerank.analytics.pairwise.bradley_terry import maximise
 from voicerank.analytics.pairwise.leaderboard import rank
 from voicerank.analytics.planning.subsamples import Units, connected_subsets
 from voicerank.analytics.threads import room_for_threads
@@ -16,7 +17,7 @@ TARGET = 0.95
 USUAL_DRAWS = 200
 FEWEST_DRAWS = 10
 BAND = (0.025, 0.975)
-PULL = 0.02
+PRIOR_PRECISION = 0.02
 """The precision of a normal prior on each strength. It keeps a sweep finite and puts an unheard system mid-field."""
 _FEWEST_WIDTHS = 5
 _MANY_SYSTEMS = 50
@@ -79,22 +80,9 @@ def curve(units: Units, systems: int, draws: int | None, seed: int) -> Curve:
 
 
 def strengths(scored: Floats) -> Floats:
-    """Bradley-Terry for a stack of studies at once, by Newton's method, under the weak prior `PULL`."""
-    strength, diagonal = np.zeros(scored.shape[:2]), np.arange(scored.shape[1])
-    active, games, total = np.arange(len(scored)), scored + scored.swapaxes(1, 2), scored.sum(axis=2)
-    for _ in range(200):
-        odds = np.exp(strength[active])
-        chance = odds[:, :, None] / (odds[:, :, None] + odds[:, None, :])
-        expected = games[active] * chance
-        hessian = expected * (chance - 1)
-        hessian[:, diagonal, diagonal] = PULL - hessian.sum(axis=2)
-        gradient = total[active] - expected.sum(axis=2) - PULL * strength[active]
-        step = np.linalg.solve(hessian, gradient[..., None])[..., 0]
-        longest = np.abs(step).max(axis=1)
-        strength[active] += step / np.maximum(longest, 1)[:, None]
-        if not (active := active[longest > 1e-5]).size:
-            break
-    return strength
+    """Bradley-Terry for a stack of studies at once, under a weak prior."""
+    size = scored.shape[1]
+    return maximise(scored, np.zeros(size), PRIOR_PRECISION * np.eye(size), tolerance=1e-5)
 
 
 def _agreement(units: Units, sizes: list[int], subsets: Ints, generator: np.random.Generator) -> Floats:

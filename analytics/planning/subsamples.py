@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import scipy
 
 from voicerank.analytics.arrays import Bools, Floats, Ints
 from voicerank.analytics.pairwise.votes import SCORE_OF_A, Votes, points
@@ -28,14 +29,15 @@ class Units:
 
     def scored(self, chosen: Ints, systems: Ints) -> Floats:
         """For each row of units and row of systems: what each system scored against each other in their votes."""
-        from scipy.sparse import csr_array
 
         (draws, size), table = chosen.shape, self._scored_by_unit
         cells = (systems[:, :, None] * len(self.votes.systems) + systems[:, None, :]).reshape(draws, -1)
         if cells.size < table.shape[1]:
             # A few systems of a large board: only their pairs are worth summing.
             table, cells = table[:, cells.ravel()], np.arange(cells.size).reshape(cells.shape)
-        picks = csr_array((np.ones(chosen.size), chosen.ravel(), np.arange(draws + 1) * size), (draws, self.count))
+        picks = scipy.sparse.csr_array(
+            (np.ones(chosen.size), chosen.ravel(), np.arange(draws + 1) * size), (draws, self.count)
+        )
         summed = picks @ table
         dense: Floats = summed if isinstance(summed, np.ndarray) else summed.toarray()
         return np.take_along_axis(dense, cells, axis=1).reshape(draws, systems.shape[1], -1)
@@ -59,12 +61,11 @@ class Units:
 
     @cached_property
     def _scored_by_unit(self) -> Any:
-        from scipy.sparse import csr_array
 
         size, score = len(self.votes.systems), SCORE_OF_A.take(self.votes.outcome)
         a, b = self.votes.a.astype(np.intp), self.votes.b.astype(np.intp)
         cells = np.tile(self.unit, 2), np.concatenate([a * size + b, b * size + a])
-        table = csr_array((np.concatenate([score, 1 - score]), cells), shape=(self.count, size * size))
+        table = scipy.sparse.csr_array((np.concatenate([score, 1 - score]), cells), shape=(self.count, size * size))
         return table.toarray() if self.count * size * size <= _DENSE_CELLS + 4 * table.nnz else table
 
 

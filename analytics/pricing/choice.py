@@ -10,7 +10,7 @@ from voicerank.analytics.pairwise.leaderboard import Board
 
 
 @dataclass(frozen=True)
-class Choice:
+class Selection:
     """Indexes into the board's systems, all within one group."""
 
     pick: int
@@ -30,7 +30,7 @@ def frontier(board: Board, cost: Floats) -> Bools:
     return on_frontier
 
 
-def choose(board: Board, allowed: Bools, price: Floats) -> Choice | None:
+def choose(board: Board, allowed: Bools, price: Floats) -> Selection | None:
     """The highest-rated allowed system and those that may be as good, in the largest group that has any.
 
     A provisional system ties with most others for want of votes, so it is put forward only if all that tie are.
@@ -51,10 +51,10 @@ def choose(board: Board, allowed: Bools, price: Floats) -> Choice | None:
         key=lambda index: not board.clearly_above[index, pick],
         default=None,
     )
-    return Choice(pick, cheapest, tuple(tied), forgone)
+    return Selection(pick, cheapest, tuple(tied), forgone)
 
 
-def shortfalls(board: Board, choice: Choice, allowed: Bools) -> dict[str, float]:
+def shortfalls(board: Board, choice: Selection, allowed: Bools) -> dict[str, float]:
     """How many points each allowed system of the pick's group rates below the pick."""
     rivals = np.flatnonzero(allowed & (board.group == board.group[choice.pick]))
     return {board.systems[index]: max(float(board.rating[choice.pick] - board.rating[index]), 0) for index in rivals}

@@ -26,7 +26,7 @@ _QUARTILES = (0.25, 0.5, 0.75)
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class LikeTimings:
     """The timings of systems that compare, each with its `speed` at their common mix of languages."""
 
     timings: pl.DataFrame
@@ -69,12 +69,12 @@ class Comparison:
         """Each system's figure as it stood at the end of each day on which it was timed."""
         days = self.timings.group_by("system", date=_AT.dt.date()).agg(newest=_AT.max())
         # A timing can count on its own day and the next three, so the work stays linear in the timings.
-        reach = pl.concat(
+        by_day = pl.concat(
             self.timings.select("system", _AT, _SPEED, date=_AT.dt.date() + timedelta(days=later))
             for later in range(WINDOW.days + 1)
         )
         return (
-            reach.join(days, ["system", "date"])
+            by_day.join(days, ["system", "date"])
             .filter(pl.col("newest") - _AT < WINDOW)
             .group_by("system", "date")
             .agg(chars_per_second=_SPEED.median(), timings=pl.len())
@@ -82,7 +82,7 @@ class Comparison:
         )
 
 
-def comparisons(timings: pl.DataFrame) -> list[Comparison]:
+def comparisons(timings: pl.DataFrame) -> list[LikeTimings]:
     """As few as take in every system, the one with the most systems first."""
     found = []
     for lengths, alike in _by_length(timings):
@@ -93,7 +93,7 @@ def comparisons(timings: pl.DataFrame) -> list[Comparison]:
             own = recent[group.rows]
             speed = _LENGTH / pl.col("seconds") / _language_factor(own, group)
             past = alike.join(own, "system", how="semi").with_columns(speed=speed)
-            found.append(Comparison(past, own.with_columns(speed=speed), group, len(groups), lengths))
+            found.append(LikeTimings(past, own.with_columns(speed=speed), group, len(groups), lengths))
     return found
 
 
@@ -110,9 +110,9 @@ def _by_length(timings: pl.DataFrame) -> Iterator[tuple[tuple[float, float] | No
         spaced = np.unique(np.concatenate([_spread(own.to_numpy(), 5) for own in lengths["characters"]]))
         # The narrowest band is alike whatever it holds.
         bands = (
-            timings.filter(_LENGTH.is_between(centre / reach, centre * reach))
+            timings.filter(_LENGTH.is_between(centre / span, centre * span))
             for centre in _spread(spaced, _MOST_CENTRES)
-            for reach in (0.999 * LIKE_LENGTHS**0.5, LIKE_LENGTHS, 2, 4)
+            for span in (0.999 * LIKE_LENGTHS**0.5, LIKE_LENGTHS, 2, 4)
         )
         best = max(
             (band for band in bands if _are_alike(_recent(band))),

@@ -16,7 +16,7 @@ from voicerank.analytics.ratings.scores import Ratings
 from voicerank.errors import NoData
 
 _USUAL_COUNTS_AS = 5
-"""The scores' worth of weight that the usual inconsistency has in a rater's own."""
+"""A rater's inconsistency is shrunk as if they had given this many further scores with the usual one."""
 _MOST_ROUNDS = 30
 _MOST_LOST = 0.3
 
@@ -66,7 +66,7 @@ def fit_raters(ratings: Ratings) -> RaterModel:
         pull = between / (between * given + variance) * (given > 0)
         weight = 1 / variance[rater]
         shared, information = design.gradients(np.sqrt(pull / variance)[rater]), design.information(weight)
-        absorbed = cluster(shared, rater, shared.own_products(), shared.counts()).products
+        absorbed = cluster(shared, rater, shared.own_meat(), shared.counts()).meat
         covariance = np.linalg.inv(information - absorbed)
         step = covariance @ design.totals(weight * (residual - (pull * given * offset)[rater]))
         parameters = parameters + step

@@ -9,17 +9,17 @@ import numpy as np
 
 from voicerank.analytics.arrays import Floats, Ints, crossed, numbered, sigmoid, sum_by
 from voicerank.analytics.pairwise import bradley_terry
-from voicerank.analytics.pairwise.votes import SCORE_OF_A, Votes, points
+from voicerank.analytics.pairwise.votes import SCORE_OF_A, Votes, dispersion, points
 
 _LANGUAGE_SD, _SENTENCE_SD = 0.6, 0.5
 """The log-odds by which a language or a sentence is expected to shift a system."""
-_FULL_SAY = 20
+_FULL_WEIGHT_UP_TO = 20
 
 
-def say_of_raters(votes: Votes) -> Floats:
-    """By rater code, the weight of one vote: less for those with far more than most, lest they be the yardstick."""
+def rater_weights(votes: Votes) -> Floats:
+    """The weight of one vote, by rater code. A rater with far more votes than most must not decide the consensus."""
     cast = sum_by(votes.rater, None, 0)
-    most = max(1.5 * float(np.quantile(cast[1:][cast[1:] > 0], 0.75)), _FULL_SAY)
+    most = max(1.5 * float(np.quantile(cast[1:][cast[1:] > 0], 0.75)), _FULL_WEIGHT_UP_TO)
     return np.append(1.0, most / np.maximum(cast[1:], most))
 
 
@@ -28,8 +28,7 @@ def expected_scores(votes: Votes, weights: Floats, language: Ints | None = None)
     gap = bradley_terry.fit(points(votes.tally(weights))).gaps[votes.a, votes.b]
     chance = sigmoid(gap)
     residual, information = SCORE_OF_A[votes.outcome] - chance, chance * (1 - chance)
-    # Ties make a vote less noisy than a coin.
-    noise = max(float(residual @ residual / information.sum()), 0.1)
+    noise = dispersion(SCORE_OF_A[votes.outcome], chance)
     terms = np.concatenate([weights * residual, -weights * residual]), np.tile(weights * information, 2)
     surplus, known, overlap = _of_others(votes, np.zeros_like(votes.a) if language is None else language, *terms)
     shift = surplus / (known * overlap + noise / _LANGUAGE_SD**2)

@@ -1,6 +1,6 @@
-"""Each rater's votes against what the others would have said, with room for the rater's own tastes.
+"""Each rater's votes against what the others would have said, with room for the rater's own preferences.
 
-A habit is reported only when it is both extreme and beyond what chance and ordinary tastes explain.
+A habit is reported only when it is both extreme and beyond what chance and ordinary preferences explain.
 """
 
 from dataclasses import dataclass
@@ -8,11 +8,12 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
+import scipy
 
 from voicerank.analytics.arrays import Bools, Floats, Ints, numbered, sigmoid, sum_by
 from voicerank.analytics.inference.student import normal_multiplier
-from voicerank.analytics.pairwise.votes import SCORE_OF_A, Votes
-from voicerank.analytics.raters.consensus import expected_scores, say_of_raters
+from voicerank.analytics.pairwise.votes import SCORE_OF_A, Votes, dispersion
+from voicerank.analytics.raters.consensus import expected_scores, rater_weights
 
 ONE_SIDED, ALWAYS_TIED, FAVOURED = 0.85, 0.95, 0.9
 """The shares from which picking one side, calling a tie and preferring one system count as habits."""
@@ -21,14 +22,14 @@ RARE = 0.002
 RARELY_OUT_OF_STEP = 0.01
 _GUESSING = 1 / 3
 """A rater who follows the others less than this, where 1 is usual and 0 is chance, may be guessing."""
-_USUAL_TASTE = 0.35
+_USUAL_RATER_SD = 0.35
 FEWEST_VOTES = 8
 
 
 def habits(votes: Votes, order: Ints, language: Ints | None = None) -> pl.DataFrame:
     """A row for each rater code in use. `order` is 1 where A played first, −1 where B did and 0 if unknown."""
-    say = say_of_raters(votes)
-    panel = _Panel(votes, say, expected_scores(votes, say[votes.rater], language))
+    weight_of_rater = rater_weights(votes)
+    panel = _Panel(votes, weight_of_rater, expected_scores(votes, weight_of_rater[votes.rater], language))
     on_screen = panel.side_habit(np.abs(order))
     in_time = panel.side_habit(order) if (order < 0).any() else on_screen
     leaning = np.where(np.abs(panel.lean) > 1e-9, np.sign(panel.lean), 0) * np.sign(panel.score - 0.5)
@@ -52,9 +53,7 @@ def habits(votes: Votes, order: Ints, language: Ints | None = None) -> pl.DataFr
 
 def at_least(count: Floats, trials: Floats, chance: Floats | float) -> Floats:
     """The binomial chance of `count` or more."""
-    from scipy.special import bdtrc
-
-    tail: Floats = bdtrc(count - 1, trials.astype(np.int64), chance)
+    tail: Floats = scipy.special.bdtrc(count - 1, trials.astype(np.int64), chance)
     return tail
 
 
@@ -63,7 +62,7 @@ class _Panel:
     """Arrays by vote, by rater code, and by cell: one rater on one system."""
 
     cast: Votes
-    say: Floats
+    weight_of_rater: Floats
     expected: Floats
 
     @cached_property
@@ -85,8 +84,7 @@ class _Panel:
     @cached_property
     def noise(self) -> Floats:
         """The variance of each vote's score."""
-        scale = float(np.sum((self.score - self.expected) ** 2) / self.information.sum())
-        return max(scale, 0.1) * self.information
+        return dispersion(self.score, self.expected) * self.information
 
     @cached_property
     def cells(self) -> tuple[Ints, Ints, Ints]:
@@ -99,41 +97,46 @@ class _Panel:
         return sum_by(self.cast.rater, values.astype(np.float64), 0)
 
     def of_others(self, totals: Floats) -> Floats:
-        others: Floats = self.say @ totals - self.say * totals
+        others: Floats = self.weight_of_rater @ totals - self.weight_of_rater * totals
         return others
 
     def by_cell(self, for_a: Floats, for_b: Floats) -> Floats:
         return sum_by(self.cells[2], np.concatenate([for_a, for_b]), 0)
 
     def exposure(self, effect: Floats) -> Floats:
-        """The variance that tastes of variance 1 add to a rater's total, if a gap moves each vote by `effect`."""
+        """The variance that preferences of variance 1 add to a rater's total, if a gap moves each vote by `effect`."""
         return sum_by(self.cells[0], self.by_cell(effect, -effect) ** 2, 0)
 
     @cached_property
     def surplus(self) -> tuple[Floats, Floats, Floats]:
-        """For each cell: the points beyond those expected, their noise, and their variance per unit of taste."""
+        """For each cell: the excess points, their sampling variance, and their exposure to the rater variance."""
         residual, rater = self.score - self.expected, self.cells[0]
         systems = sum_by(rater, None, 0)[rater]
-        reach = self.by_cell(self.information, self.information) ** 2 * systems / (systems - 1)
-        return self.by_cell(residual, -residual), self.by_cell(self.noise, self.noise), reach
+        exposure = self.by_cell(self.information, self.information) ** 2 * systems / (systems - 1)
+        return self.by_cell(residual, -residual), self.by_cell(self.noise, self.noise), exposure
 
     @cached_property
-    def taste(self) -> float:
+    def rater_variance(self) -> float:
         """The variance of a rater's liking for a system, by moments, leaving out the cells that stand out."""
-        surplus, noise, reach = self.surplus
-        variance = _USUAL_TASTE**2
+        surplus, noise, exposure = self.surplus
+        variance = _USUAL_RATER_SD**2
         for _ in range(4):
-            usual = (surplus**2 < 9 * (noise + variance * reach)) & (self.cells[0] > 0)
-            weight = usual * reach / (noise + variance * reach) ** 2
-            variance = max(_USUAL_TASTE**2, float(weight @ (surplus**2 - noise)) / (float(weight @ reach) + 1e-12))
+            usual = (surplus**2 < 9 * (noise + variance * exposure)) & (self.cells[0] > 0)
+            weight = usual * exposure / (noise + variance * exposure) ** 2
+            variance = max(
+                _USUAL_RATER_SD**2, float(weight @ (surplus**2 - noise)) / (float(weight @ exposure) + 1e-12)
+            )
         return variance
 
     def out_of_step(self) -> dict[str, Bools]:
         """From the slope of a rater's scores on the others' lean, which is 0 for a guesser and negative backwards."""
         followed, possible = self.total(self.lean * (self.score - 0.5)), self.total(self.lean**2)
-        usual = min(float(self.say @ followed) / (float(self.say @ possible) + 1e-12), 1.0) * possible
-        tastes = self.taste * self.exposure(self.lean * self.information)
-        error = np.sqrt(self.total(self.lean**2 * self.noise) + tastes)
+        usual = (
+            min(float(self.weight_of_rater @ followed) / (float(self.weight_of_rater @ possible) + 1e-12), 1.0)
+            * possible
+        )
+        between = self.rater_variance * self.exposure(self.lean * self.information)
+        error = np.sqrt(self.total(self.lean**2 * self.noise) + between)
         behind = usual - followed > normal_multiplier(1 - 2 * RARELY_OUT_OF_STEP) * error
         out = behind & (followed < _GUESSING * usual) & (self.votes >= FEWEST_VOTES)
         backwards = followed < -normal_multiplier(0.9) * np.sqrt(self.total((self.lean * (self.score - 0.5)) ** 2))
@@ -146,8 +149,8 @@ class _Panel:
         # Among decisive votes the favourite wins more often than its expected score, which counts ties.
         stretch = 1 / max(float(np.mean(self.score != 0.5)), 0.2)
         expected = self.total(np.abs(sign) * (0.5 + np.clip(stretch * sign * self.lean, -0.49, 0.49)))
-        # Tastes look like a side habit as far as the same systems keep to the same side.
-        room = 2 * stretch * np.sqrt(self.taste * self.exposure(sign)) / np.maximum(count, 1)
+        # Preferences look like a side habit as far as the same systems keep to the same side.
+        room = 2 * stretch * np.sqrt(self.rater_variance * self.exposure(sign)) / np.maximum(count, 1)
         # What the others share, such as a file that lists the winner first, is no habit of this rater's.
         others = self.of_others(count)
         shared = _log_odds(self.of_others(chosen), others) - _log_odds(self.of_others(expected), others)
@@ -158,10 +161,10 @@ class _Panel:
         return {"votes": count, "share": _share(chosen, count), "habit": habit}
 
     def favourites(self) -> pl.DataFrame:
-        """For the raters who have one, the system that they nearly always prefer beyond what tastes explain."""
-        (rater, system, _), (surplus, noise, reach) = self.cells, self.surplus
+        """For the raters who have one, the system that they nearly always prefer beyond what preferences explain."""
+        (rater, system, _), (surplus, noise, exposure) = self.cells, self.surplus
         heard, scored = sum_by(self.cells[2], None, 0), self.by_cell(self.score, 1 - self.score)
-        excess = surplus / np.sqrt(noise + self.taste * reach)
+        excess = surplus / np.sqrt(noise + self.rater_variance * exposure)
         bar = normal_multiplier(1 - 2 * RARE / float(sum_by(rater, None, 0)[rater].mean()))
         columns = {
             "rater_code": rater,

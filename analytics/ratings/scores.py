@@ -7,7 +7,7 @@ import numpy as np
 
 from voicerank.analytics.arrays import Bools, Floats, Ints, numbered, sum_by
 from voicerank.analytics.inference.additive import Design
-from voicerank.analytics.inference.clusters import Scores
+from voicerank.analytics.inference.clusters import Gradients
 from voicerank.analytics.inference.uncertainty import UNITS, Uncertainty, estimate
 
 USUAL_SHIFT = {"rater": 0.12, "sentence": 0.08}
@@ -83,7 +83,7 @@ class Ratings:
     ) -> Uncertainty:
         """Of one number for each system, which moves by the sum of its `residual`s over its `weight`."""
         return estimate(
-            Scores((self.system,), (residual,), len(self.systems)),
+            Gradients((self.system,), (residual,), len(self.systems)),
             np.diag(1 / weight),
             self.codes,
             usual_shift={unit: share * self.span for unit, share in USUAL_SHIFT.items()},

@@ -47,8 +47,8 @@ class Shares:
 
 
 def estimate_shares(answers: Ratings) -> Shares:
-    """From scores of 0 and 1 whose `sentence` is the item judged."""
-    counts, items = answers.total(), np.maximum(answers.distinct(answers.sentence), 1)
+    """From scores between 0 and 1 whose `sentence` is the item judged. A score that names none is an item."""
+    counts, items = answers.total(), answers.distinct(answers.sentence) + answers.total(1.0 * (answers.sentence == 0))
     share, uncertainty = answers.means()
     share, spread = share.round(12).clip(0, 1), uncertainty.of_parameters()
     # Where the answers cannot show how alike those on one item are, each item counts once.

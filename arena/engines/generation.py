@@ -13,7 +13,7 @@ from voicerank.arena.clips import SENTENCES_FILE, Sentence, digest_of, read_sent
 from voicerank.arena.config import Config, is_file_name
 from voicerank.arena.engines.kinds import EngineFailed
 from voicerank.arena.engines.provenance import Provenance, another_text
-from voicerank.arena.engines.running import Speaker, Speech, speakers_of
+from voicerank.arena.engines.running import RunningEngine, Speech, engines_of
 from voicerank.errors import VoicerankError
 from voicerank.warehouse import labels
 from voicerank.warehouse.importing.options import Options
@@ -42,55 +42,55 @@ def generate_clips(
 ) -> list[Generated]:
     """One request at a time, so that no engine's timing suffers from another's work."""
     folding.fold(workspace)  # A damaged journal is named before any engine is paid.
-    speakers, sentences = speakers_of(config), _sentences_in(listed)
+    engines, sentences = engines_of(config), _sentences_in(listed)
     texts = {sentence.id: sentence.text or "" for sentence in sentences}
-    origins = [Provenance(out / speaker.name, speaker.voice, config.folder, texts) for speaker in speakers]
+    origins = [Provenance(out / engine.name, engine.voice, config.folder, texts) for engine in engines]
     _describe(sentences, out / SENTENCES_FILE, listed)
     results, steps = [], count()
 
     def advance() -> None:
-        progress("Generating", next(steps) / len(sentences) / len(speakers))
+        progress("Generating", next(steps) / len(sentences) / len(engines))
 
     with ExitStack() as records:
-        for speaker, origin in zip(speakers, origins, strict=True):
+        for engine, origin in zip(engines, origins, strict=True):
             records.enter_context(origin.recording())
-            result = _speak_all(workspace, speaker, sentences, out / speaker.name, advance)
+            result = _speak_all(workspace, engine, sentences, out / engine.name, advance)
             results.append(replace(result, is_of_unknown_origin=origin.is_unknown))
     folding.fold(workspace)
     return results
 
 
 def _speak_all(
-    workspace: Workspace, speaker: Speaker, sentences: list[Sentence], folder: Path, advance: Callable[[], None]
+    workspace: Workspace, engine: RunningEngine, sentences: list[Sentence], folder: Path, advance: Callable[[], None]
 ) -> Generated:
-    result, in_a_row = Generated(speaker.name), 0
+    result, in_a_row = Generated(engine.name), 0
     for sentence in sentences:
         advance()
         path = folder / f"{sentence.id}.wav"
         if path.exists():
             result.already_there += 1
-        elif not speaker.voice.speaks(sentence.language):
+        elif not engine.voice.speaks(sentence.language):
             result.unsupported += 1
         elif in_a_row >= _FAILURES_IN_A_ROW:
             result.failed += 1
         else:
             try:
-                _keep(workspace, _patiently(speaker, sentence), path)
+                _keep(workspace, _patiently(engine, sentence), path)
                 result.generated, in_a_row = result.generated + 1, 0
             except EngineFailed as error:
                 result.failed, result.problem, in_a_row = result.failed + 1, str(error), in_a_row + 1
     return result
 
 
-def _patiently(speaker: Speaker, sentence: Sentence) -> Speech:
+def _patiently(engine: RunningEngine, sentence: Sentence) -> Speech:
     for _ in range(_ATTEMPTS - 1):
         try:
-            return speaker.speak(sentence.text or "", sentence.language)
+            return engine.speak(sentence.text or "", sentence.language)
         except EngineFailed as error:
             if error.retry_after is None:
                 raise
             time.sleep(error.retry_after)
-    return speaker.speak(sentence.text or "", sentence.language)
+    return engine.speak(sentence.text or "", sentence.language)
 
 
 def _keep(workspace: Workspace, speech: Speech, path: Path) -> None:

@@ -26,7 +26,7 @@ class Speech:
     """A row of the kind `speed`."""
 
 
-class Speaker:
+class RunningEngine:
     """An engine under its name, with its limits on time and on simultaneous requests."""
 
     def __init__(self, name: str, voice: Voice, engine: Engine) -> None:
@@ -67,17 +67,17 @@ class Speaker:
             self._places.release()
 
 
-def speakers_of(config: Config) -> list[Speaker]:
+def engines_of(config: Config) -> list[RunningEngine]:
     """Every engine of a configuration. A missing program, class or key stops the start, not a listener."""
-    speakers = []
+    engines = []
     for name, voice in config.systems.items():
         try:
-            speakers.append(Speaker(name, voice, _engine(voice, config.folder)))
+            engines.append(RunningEngine(name, voice, _engine(voice, config.folder)))
         except Exception as error:
             raise VoicerankError(f'Cannot start the engine "{name}": {str(error).rstrip(".")}.') from error
-    if not speakers:
+    if not engines:
         raise VoicerankError(f'"{config.name}" names no engines. Add a table such as [systems.NAME] with a command.')
-    return speakers
+    return engines
 
 
 def _engine(voice: Voice, folder: Path) -> Engine:

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from voicerank.analytics.pairwise.leaderboard import Board
-from voicerank.analytics.pricing.choice import Choice, shortfalls
+from voicerank.analytics.pricing.choice import Selection, shortfalls
 from voicerank.analytics.pricing.quotes import dollars
 from voicerank.wording import counted, listed
 
@@ -22,7 +22,7 @@ class Need:
     name: str
     board: Board
     offers: pl.DataFrame
-    choice: Choice | None
+    choice: Selection | None
 
     @property
     def tied(self) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Unpack
 import polars as pl
 
 from voicerank import charts
-from voicerank.analytics.pricing.throughput import WINDOW, Comparison, comparisons
+from voicerank.analytics.pricing.throughput import WINDOW, LikeTimings, comparisons
 from voicerank.questions.answer import Answer, Part
 from voicerank.questions.context import By, Context, Filters
 from voicerank.questions.leading import who_leads
@@ -51,11 +51,11 @@ def throughput(context: Context, *, by: By = None, history: bool = False, **filt
     return Throughput.of(context, parts, rows, summary=summary, preface=preface)
 
 
-def comparisons_of(rows: Rows) -> list[Comparison]:
+def comparisons_of(rows: Rows) -> list[LikeTimings]:
     return comparisons(rows.select("system", "measured_at", "characters", "seconds", "language"))
 
 
-def speed_notes(comparison: Comparison, now: pl.DataFrame) -> list[str]:
+def speed_notes(comparison: LikeTimings, now: pl.DataFrame) -> list[str]:
     """On the systems in `now`, which is the comparison's table or part of it."""
     notes = ["Throughput is the median of characters ÷ seconds, download included, over a system's last three days."]
     if comparison.lengths:
@@ -73,12 +73,12 @@ def per_second(speed: float) -> str:
     return f"{speed:,.0f}" if speed >= 10 else f"{speed:.2g}"
 
 
-def _labels(comparison: Comparison) -> dict[str, str]:
+def _labels(comparison: LikeTimings) -> dict[str, str]:
     labels = {LENGTHS: lengths_text(comparison)} if comparison.lengths else {}
     return labels | ({GROUP: group_name(comparison.group)} if comparison.groups > 1 else {})
 
 
-def lengths_text(comparison: Comparison) -> str:
+def lengths_text(comparison: LikeTimings) -> str:
     return " to ".join(dict.fromkeys(f"{length:,.0f}" for length in comparison.lengths or ())) + " characters"
 
 
@@ -95,6 +95,6 @@ def _finding(table: pl.DataFrame) -> str:
         return f"{table['system'][0]} generates {speed}."
     first = table.filter(rank=1)["system"].to_list()
     second = table.filter(rank=2)["system"].to_list() if len(first) == 1 else []
-    said = who_leads(first, len(first) < table.height, _LEADS, speed, second)
+    said = who_leads(first, len(first) < table.height, _LEADS, speed, second, "speed")
     earlier = [dated for system, dated in _timed_earlier(table).items() if system in (*first, *second)]
     return said + (f" Timed earlier: {listed(earlier)}." if earlier else "")

@@ -9,7 +9,7 @@ import polars as pl
 from voicerank.analytics.arrays import sigmoid
 from voicerank.analytics.pairwise.bradley_terry import POINTS_PER_LOG_ODDS
 from voicerank.analytics.pairwise.leaderboard import Board
-from voicerank.analytics.pricing.choice import Choice
+from voicerank.analytics.pricing.choice import Selection
 from voicerank.analytics.pricing.quotes import dollars
 from voicerank.errors import VoicerankError
 from voicerank.questions.choosing.speed import per_second
@@ -55,7 +55,7 @@ class Limits:
         return pl.coalesce(*(pl.when(fails).then(pl.lit(why)) for fails, why in tests), pl.lit(None, pl.String))
 
 
-def recommendation(board: Board, offers: pl.DataFrame, choice: Choice | None, limits: Limits) -> str:
+def recommendation(board: Board, offers: pl.DataFrame, choice: Selection | None, limits: Limits) -> str:
     """`offers` follows the board's order of systems."""
     opening = limits.opening
     if choice is None:
@@ -71,7 +71,7 @@ def recommendation(board: Board, offers: pl.DataFrame, choice: Choice | None, li
     return said
 
 
-def _advice(board: Board, offers: pl.DataFrame, choice: Choice, limits: Limits) -> str:
+def _advice(board: Board, offers: pl.DataFrame, choice: Selection, limits: Limits) -> str:
     prices, pick = offers["price_per_million"], board.systems[choice.pick]
     unit = " per million characters" if limits.max_price is None else ""
     cost = "" if prices[choice.pick] is None else f" ({dollars(prices[choice.pick])}{unit})"
@@ -95,7 +95,7 @@ def _advice(board: Board, offers: pl.DataFrame, choice: Choice, limits: Limits) 
     return said + "."
 
 
-def _given_up(board: Board, offers: pl.DataFrame, choice: Choice, limits: Limits) -> str:
+def _given_up(board: Board, offers: pl.DataFrame, choice: Selection, limits: Limits) -> str:
     only_price = limits == Limits(limits.max_price)
     gives_up = "The budget gives up" if only_price else "The limits give up"
     if choice.forgone is None:

@@ -49,11 +49,11 @@ def sql(
     memory_limit: float = defaults.SQL_GIGABYTES,
 ) -> QueryResult:
     """Run read-only SQL on the views. The limits are in seconds and gigabytes."""
-    from voicerank.warehouse.queries.console import Limits, run_query
+    from voicerank.warehouse.queries.console import QueryLimits, run_query
 
     context.require_owner()
     simulated = context.simulated
-    limits = Limits(time_limit, int(memory_limit * 1e9), None if max_rows is None else max_rows + 1)
+    limits = QueryLimits(time_limit, int(memory_limit * 1e9), None if max_rows is None else max_rows + 1)
     table = run_query(context.workspace, query, limits)
     truncated = max_rows is not None and table.height > max_rows
     return QueryResult(table=table[:max_rows], truncated=truncated, is_simulated=simulated)

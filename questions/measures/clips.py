@@ -28,7 +28,7 @@ from voicerank.wording import counted, listed
 
 if TYPE_CHECKING:
     from voicerank.analytics.audio.scoring import Scored
-    from voicerank.questions.measures.jobs import Job, Settings
+    from voicerank.questions.measures.jobs import Job, ScoringSettings
 
 SECONDS_BETWEEN_SAVES = 10
 _MOST_WORKERS = 8
@@ -83,7 +83,7 @@ def measure(
     folder = read_clips(clips)
     references = {} if reference is None else measuring.references_for(folder, reference)
     weights = measuring.speaker_weights(speaker_model)
-    settings = measuring.Settings(float(segment_seconds), weights, str(wav2vec) if wav2vec else None)
+    settings = measuring.ScoringSettings(float(segment_seconds), weights, str(wav2vec) if wav2vec else None)
     jobs, problems = measuring.plan(folder, references, settings)
     stored = {(place, words) for place, words in _scores_of(context, jobs).select("job", "fingerprint").iter_rows()}
     fresh = {place for place, words in stored if not force and set(jobs[place].fingerprint) <= set(words.split())}
@@ -118,7 +118,7 @@ def measure(
 def _score(
     context: Context,
     jobs: Sequence[Job],
-    settings: Settings,
+    settings: ScoringSettings,
     source: str,
     workers: int | None,
     progress: Callable[[str, float], None] | None,

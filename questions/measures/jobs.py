@@ -27,7 +27,7 @@ _CARRIED = {field.name for field in (*fields.LANGUAGE, fields.TEST)}
 
 
 @dataclass(frozen=True)
-class Settings:
+class ScoringSettings:
     segment_seconds: float
     speaker_weights: Path | None
     wav2vec: str | None
@@ -82,7 +82,7 @@ def references_for(clips: Clips, named: str | Path) -> dict[str, Path]:
     return found
 
 
-def plan(clips: Clips, references: dict[str, Path], settings: Settings) -> tuple[list[Job], list[str]]:
+def plan(clips: Clips, references: dict[str, Path], settings: ScoringSettings) -> tuple[list[Job], list[str]]:
     """A job for each clip that opens, and the problem with each file that does not."""
     paths = list(dict.fromkeys([*(clip.path for clip in clips.clips), *references.values()]))
     with ThreadPoolExecutor() as pool:
@@ -106,7 +106,7 @@ def plan(clips: Clips, references: dict[str, Path], settings: Settings) -> tuple
 
 
 def score_all(
-    jobs: Sequence[Job], settings: Settings, workers: int, report: Callable[[float], object]
+    jobs: Sequence[Job], settings: ScoringSettings, workers: int, report: Callable[[float], object]
 ) -> Generator[tuple[Job, Scored | Unreadable], None, None]:
     """As they finish. Closing the iterator stops the threads at the end of their segments."""
     scorer, stop = settings.scorer(threads=max(workers // len(jobs), 1)), Event()
@@ -159,7 +159,7 @@ def as_rows(results: Sequence[tuple[Job, Scored]]) -> pl.DataFrame:
     return pl.DataFrame(rows, infer_schema_length=None)
 
 
-def _look(path: Path, settings: Settings) -> tuple[str, float, bool] | str:
+def _look(path: Path, settings: ScoringSettings) -> tuple[str, float, bool] | str:
     """A file's digest, its length and whether it has several segments; or what is wrong with it."""
     try:
         digest = digest_of(path)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Unpack
 
 import polars as pl
@@ -58,7 +58,7 @@ def measures(context: Context, measure: str | None = None, *, by: By = None, **f
     `faulty` is the share of its clips outside the limits of a measure that has some, such as clipping.
     """
     context.require_owner()
-    rows = _of_measure(context.rows("measures", **filters), measure)
+    rows = _of_measure(asked := context.rows("measures", **filters), measure)
     found = [(labels, clip_scores(part)) for labels, part in context.split(rows, by)]
     summaries = [summarise(scores).drop("spread") for _, scores in found]
     if all((summary["group"] == 1).all() for summary in summaries):
@@ -67,7 +67,7 @@ def measures(context: Context, measure: str | None = None, *, by: By = None, **f
     first = in_order(set(every["measure"]))[0]
     parts = [_part(*each, summary, first) for each, summary in zip(found, summaries, strict=True)]
     after = ["The 95% intervals allow for the choice of sentences.", MACHINE]
-    return Measures.of(context, parts, rows, before=fault_notes(every), after=after, measure=first)
+    return replace(Measures.of(context, parts, asked, before=fault_notes(every), after=after, measure=first), rows=rows)
 
 
 def measure_segments(context: Context, measure: str | None = None, **filters: Unpack[Filters]) -> MeasureSegments:

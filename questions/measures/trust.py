@@ -9,7 +9,13 @@ import polars as pl
 
 from voicerank import charts
 from voicerank.analytics.inference.strata import ALWAYS
-from voicerank.analytics.measures.agreement import FEWEST_RANKED, FEWEST_VOTES, Agreement, rank_correlation, same_choice
+from voicerank.analytics.measures.agreement import (
+    FEWEST_RANKED,
+    FEWEST_VOTES,
+    ListenerAgreement,
+    rank_correlation,
+    same_choice,
+)
 from voicerank.analytics.measures.definitions import DESCRIPTIVE, describe, in_order
 from voicerank.analytics.measures.summary import (
     COLLAPSE_IN_SPREADS,
@@ -123,7 +129,7 @@ def _agreements(scores: pl.DataFrame, panels: list[Panel]) -> pl.DataFrame:
     return pl.DataFrame(rows, schema=_AGREEMENT)
 
 
-def _by_clip(scores: pl.DataFrame, panel: Panel, heard: pl.DataFrame) -> Agreement | None:
+def _by_clip(scores: pl.DataFrame, panel: Panel, heard: pl.DataFrame) -> ListenerAgreement | None:
     def scored(frame: pl.DataFrame, side: str) -> pl.DataFrame:
         own = scores.select(pl.col("system").alias(side), "sentence", *ALWAYS, pl.col("value").alias(f"of_{side}"))
         # Scores that name no test or language hold in all, as a sentence's attributes do.
@@ -147,7 +153,7 @@ def _closest(table: pl.DataFrame) -> str:
     _, against, level, statistic, *_ = rows.select(*_AGREEMENT).row(0)
     tried = rows.filter(against=against, level=level)
     best = tried.sort("low", descending=True, maintain_order=True).row(0, named=True)
-    if not Agreement(*(best[field.name] for field in fields(Agreement))).beats_chance(tried.height):
+    if not ListenerAgreement(*(best[field.name] for field in fields(ListenerAgreement))).beats_chance(tried.height):
         return f"no machine measure is shown to agree with the listeners' {against} better than chance, by {level}."
     format = ".0%" if statistic == "same choice" else ".2f"
     figure = f"{best['agreement']:{format}} ({best['low']:{format}} to {best['high']:{format}})"

@@ -28,7 +28,7 @@ from voicerank.questions.context import By, Context, Filters
 from voicerank.questions.parts import joint_notes, opened, setting_of
 from voicerank.questions.pooling import tests_apart
 from voicerank.questions.preference import compare_wording
-from voicerank.questions.preference.gate import GATES, Measured, objections, one_test, regressions
+from voicerank.questions.preference.gate import GATES, GapRow, objections, one_test, regressions
 from voicerank.warehouse.queries.rows import Rows, Subset
 from voicerank.warehouse.queries.selecting import nothing_in
 from voicerank.wording import counted, listed
@@ -79,7 +79,7 @@ class Gaps(Answer):
 class Comparison(Gaps):
     advice: str
     """On the further votes needed."""
-    measured: tuple[Measured, ...]
+    measured: tuple[GapRow, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,7 +174,7 @@ def _comparison(request: Request, parts: list[Subset]) -> Comparison:
         need = further_votes(found, votes, gap) if found else None
         row = pl.DataFrame([gap_row(found, margin)], schema=GAP_COLUMNS)
         row = row.with_columns(votes_needed=pl.lit(need and need.votes, pl.Int64))[_COLUMNS]
-        measured.append(Measured(setting_of(part), found, direct_gap(votes, *pair) if found else None))
+        measured.append(GapRow(setting_of(part), found, direct_gap(votes, *pair) if found else None))
         said = compare_wording.verdict(found, measured[-1].direct, margin) if found else ""
         compared.append(Part(labels, row, said, compare_wording.notes(found) if found else ()))
         if found and (gap is not None or found.verdict(margin) == UNDECIDED):
@@ -211,7 +211,7 @@ def _why_apart(votes: Votes, pair: tuple[str, str]) -> str:
     return f"{pair[0]} and {pair[1]} cannot be compared: no chain of votes connects them. Collect votes between them."
 
 
-def _summary(pair: tuple[str, str], names: tuple[str, ...], measured: Sequence[Measured], margin: float) -> str:
+def _summary(pair: tuple[str, str], names: tuple[str, ...], measured: Sequence[GapRow], margin: float) -> str:
     """Among many slices one may look better or worse by chance, so the sentence allows for their number."""
     gaps = [gap for _, gap, _ in measured]
     looks = sum(gap is not None for gap in gaps)

@@ -1,7 +1,7 @@
 """What a comparison says in words."""
 
 from voicerank.analytics.pairwise.comparison import BETTER, EQUIVALENT, WORSE, Gap
-from voicerank.analytics.planning.power import Need
+from voicerank.analytics.planning.power import FurtherVotes
 from voicerank.questions.preference import board_wording
 from voicerank.wording import counted, listed
 
@@ -35,7 +35,7 @@ def verdict(gap: Gap, direct: Gap | None, margin: float) -> str:
     return said
 
 
-def need(found: Need | None, gap: Gap, target: float | None) -> str:
+def need(found: FurtherVotes | None, gap: Gap, target: float | None) -> str:
     if found is None:
         return "the two are level, so there is no observed gap to detect. Name the smallest that matters with `gap`."
     aim = f"an 80% chance of detecting a gap of {_points(abs(gap.points if target is None else target))} points"

@@ -16,7 +16,7 @@ from voicerank.wording import listed
 GATES = ("better", "no-worse")
 
 
-class Measured(NamedTuple):
+class GapRow(NamedTuple):
     """One row of a comparison."""
 
     setting: str
@@ -46,7 +46,7 @@ def one_test(rows: Rows, pair: tuple[str, str], outcome: str, named: bool) -> Ro
     return rows.within({"test": group_of(rows, found, named)})
 
 
-def objections(gate: str, margin: float, measured: Sequence[Measured]) -> list[str]:
+def objections(gate: str, margin: float, measured: Sequence[GapRow]) -> list[str]:
     """Why these gaps fail. `better` is the test of non-inferiority with no margin."""
     bound, said = -margin if gate == "no-worse" else 0, []
     for opening, gap, direct in measured:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Unpack
 import polars as pl
 
 from voicerank import charts, defaults
-from voicerank.analytics.pairwise.timeline import Course, Move, over_time
+from voicerank.analytics.pairwise.timeline import History, Move, over_time
 from voicerank.errors import NoData, VoicerankError, require_choice
 from voicerank.questions.answer import Answer, Part
 from voicerank.questions.context import By, Context, Filters
@@ -102,7 +102,7 @@ def _take_turns(parts: Sequence[Subset], period: str) -> bool:
     return len(set(held)) == len(held)
 
 
-def _headline(course: Course, period: str) -> str:
+def _headline(course: History, period: str) -> str:
     table = course.table
     span = counted(table["period"].n_unique(), period)
     if table["period"].n_unique() == 1:

@@ -14,7 +14,7 @@ from support import ROOT, stored
 from voicerank.arena.clips import read_clips
 from voicerank.arena.config import read_config
 from voicerank.arena.engines.kinds import CommandEngine, EngineFailed
-from voicerank.arena.engines.running import speakers_of
+from voicerank.arena.engines.running import engines_of
 from voicerank.arena.steps import Prompt, Question
 from voicerank.errors import VoicerankError
 
@@ -115,14 +115,14 @@ def test_a_server_gets_the_documented_request_and_the_key_is_not_stored(study, s
 def test_a_servers_errors_are_told_without_the_key(server, status, content, message):
     server.replies.append((status, content))
     with pytest.raises(EngineFailed, match=message) as caught:
-        speakers_of(read_config(server.settings))[0].speak("Hello", None)
+        engines_of(read_config(server.settings))[0].speak("Hello", None)
     assert KEY[:9] not in str(caught.value)
 
 
 def test_a_missing_key_stops_the_start(server, monkeypatch):
     monkeypatch.delenv("SPEECH_KEY")
     with pytest.raises(VoicerankError, match="is not set"):
-        speakers_of(read_config(server.settings))
+        engines_of(read_config(server.settings))
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,7 @@ def test_a_command_imports_only_what_it_needs(small_demo, command, heavy):
     run = [sys.executable, "-X", "importtime", "-m", "voicerank.cli", "--workspace", small_demo.folder, command]
     log = subprocess.run(run, capture_output=True, text=True, check=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
-    assert "click" in imported and not imported & set(heavy.split())
+    assert "typer" in imported and not imported & set(heavy.split())
 
 
 @pytest.mark.parametrize("interrupted", ["wrapping()", "Finalised()"])

@@ -5,8 +5,8 @@ import re
 import shlex
 
 import pytest
-from click.testing import CliRunner
 from support import ROOT, stored
+from typer.testing import CliRunner
 
 from voicerank import VoicerankError
 from voicerank.cli.main import app

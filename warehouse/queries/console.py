@@ -31,7 +31,7 @@ _PASSED_ON = ("PATH", "SYSTEMROOT", "PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH
 
 
 @dataclass(frozen=True)
-class Limits:
+class QueryLimits:
     seconds: float = 60
     memory_bytes: int = 2 * 10**9
     """For the query, and again for its result."""
@@ -42,7 +42,7 @@ class Limits:
             raise VoicerankError("A query needs a time limit above 0 and a memory limit of at least 0.1 GB.")
 
 
-def run_query(workspace: Workspace, query: str, limits: Limits) -> pl.DataFrame:
+def run_query(workspace: Workspace, query: str, limits: QueryLimits) -> pl.DataFrame:
     if not _AT_ONCE.acquire(timeout=limits.seconds):
         raise VoicerankError("Other queries are using the console. Try again in a moment.")
     try:
@@ -62,7 +62,7 @@ def run_query(workspace: Workspace, query: str, limits: Limits) -> pl.DataFrame:
         return run_query(empty, query, limits)
 
 
-def query_database(path: Path, query: str, limits: Limits) -> pl.DataFrame:
+def query_database(path: Path, query: str, limits: QueryLimits) -> pl.DataFrame:
     """The same, on a DuckDB file that is no workspace's."""
     _, message, table = _run_process(Generation(path), query, limits)
     if table is None:
@@ -70,7 +70,7 @@ def query_database(path: Path, query: str, limits: Limits) -> pl.DataFrame:
     return _as_frame(table)
 
 
-def _run_process(generation: Generation, query: str, limits: Limits) -> tuple[int, str, pa.Table | None]:
+def _run_process(generation: Generation, query: str, limits: QueryLimits) -> tuple[int, str, pa.Table | None]:
     files = {"path": str(generation.path), "opening": generation.opening}
     request = {**files, "query": query, "settings": ENGINE_SETTINGS, **asdict(limits)}
     environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
@@ -98,7 +98,7 @@ def _run_process(generation: Generation, query: str, limits: Limits) -> tuple[in
     raise _too_large(limits)
 
 
-def _watch(process: subprocess.Popen[bytes], result: Future[pa.Table | None], limits: Limits) -> None:
+def _watch(process: subprocess.Popen[bytes], result: Future[pa.Table | None], limits: QueryLimits) -> None:
     """DuckDB's own limits miss some queries, so this one looks from outside."""
     deadline = time.monotonic() + limits.seconds
     while not wait([result], timeout=0.05).done:
@@ -114,7 +114,7 @@ def _watch(process: subprocess.Popen[bytes], result: Future[pa.Table | None], li
                 raise _too_large(limits)
 
 
-def _read(stream: IO[bytes], limits: Limits) -> pa.Table | None:
+def _read(stream: IO[bytes], limits: QueryLimits) -> pa.Table | None:
     """None if the process ended before its result did."""
     try:
         reader, batches, size = pa.ipc.open_stream(stream), [], 0
@@ -127,7 +127,7 @@ def _read(stream: IO[bytes], limits: Limits) -> pa.Table | None:
         return None
 
 
-def _too_large(limits: Limits) -> VoicerankError:
+def _too_large(limits: QueryLimits) -> VoicerankError:
     return VoicerankError(
         f"The query was stopped at its memory limit of {limits.memory_bytes / 1e9:g} GB. "
         "Narrow it, or raise `memory_limit` in Python or on the command line."

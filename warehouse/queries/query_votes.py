@@ -14,7 +14,7 @@ from voicerank.warehouse.importing.options import Options
 from voicerank.warehouse.importing.recognising import NotRecognised, recognise
 from voicerank.warehouse.importing.table import from_frame
 from voicerank.warehouse.kinds.fields import UNPOOLED
-from voicerank.warehouse.queries.console import Limits, run_query
+from voicerank.warehouse.queries.console import QueryLimits, run_query
 from voicerank.warehouse.queries.rows import Rows
 from voicerank.warehouse.queries.slices import Slice
 from voicerank.warehouse.storage.snapshot import Snapshot
@@ -28,7 +28,7 @@ _OPTIONS = Options(kind="votes", keep_duplicates=True)
 
 def votes_of_query(workspace: Workspace, query: str, by: Sequence[str]) -> Rows:
     """In a warehouse of their own, which lives in memory. `by` names further columns to keep."""
-    layout = _layout_of(run_query(workspace, query, Limits()), [labels.snake_case(name) for name in by])
+    layout = _layout_of(run_query(workspace, query, QueryLimits()), [labels.snake_case(name) for name in by])
     connection = warehouse_in_memory()
     load_all(connection, [layout], _OPTIONS)
     derive(connection)

@@ -25,7 +25,7 @@ _UNDONE = "select count(undone_at) from store.imports"
 
 
 @dataclass
-class Draft:
+class NextBase:
     connection: DuckDBPyConnection
     changes: list[str] = field(default_factory=list)
     """What was done to it, in words, for a repair to say what it has lost."""
@@ -34,7 +34,7 @@ class Draft:
 
 
 @contextmanager
-def drafting(path: Path, previous: Generation | None, folder: Path) -> Iterator[Draft]:
+def drafting(path: Path, previous: Generation | None, folder: Path) -> Iterator[NextBase]:
     """A migrated copy with the live answers in it. When the block ends, it is finished and known to be good."""
     if previous:
         shutil.copyfile(previous.base, path)
@@ -47,7 +47,7 @@ def drafting(path: Path, previous: Generation | None, folder: Path) -> Iterator[
             _take_in(connection, waiting)
         connection.begin()
         before, undone = _decisions(connection), connection.execute(_UNDONE).fetchall()
-        yield (draft := Draft(connection))
+        yield (draft := NextBase(connection))
         derive(connection)
         after = _decisions(connection)
         draft.changes += (after - before).elements()

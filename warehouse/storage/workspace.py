@@ -18,7 +18,7 @@ import duckdb
 from voicerank.errors import CannotWrite, Damaged
 from voicerank.warehouse.derive import derive
 from voicerank.warehouse.storage import disk, entries, generations, journal, migrations, pointer
-from voicerank.warehouse.storage.drafts import Draft, drafting
+from voicerank.warehouse.storage.drafts import NextBase, drafting
 from voicerank.warehouse.storage.generations import ENGINE_SETTINGS, WRITE_FAILURES, Generation, naming_damage
 from voicerank.warehouse.storage.pointer import GENERATIONS, POINTER, Pointer
 from voicerank.warehouse.storage.snapshot import Snapshot
@@ -153,7 +153,7 @@ class Workspace:
         for older in generations.tails_of(generation.base, [folder])[2:]:
             disk.remove(older)
 
-    def _publish(self, path: Path, draft: Draft, previous: Path | None) -> None:
+    def _publish(self, path: Path, draft: NextBase, previous: Path | None) -> None:
         """Older files go only here, once the new one is known to be good."""
         base, twin = (self.generations / generations.base_after(previous) for _ in range(2))
         changes = draft.changes

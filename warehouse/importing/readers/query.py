@@ -10,7 +10,7 @@ import polars as pl
 from voicerank.errors import VoicerankError
 from voicerank.warehouse.importing.table import BATCH_ROWS, OVERFLOW, Table, from_frame, is_private, unused_name
 from voicerank.warehouse.kinds.fields import LINE
-from voicerank.warehouse.queries.console import Limits, query_database
+from voicerank.warehouse.queries.console import QueryLimits, query_database
 from voicerank.warehouse.storage.generations import ENGINE_SETTINGS
 
 
@@ -18,7 +18,7 @@ def queried(table: Table, query: str) -> Table:
     with TemporaryDirectory(prefix="voicerank-") as folder:
         _write(table, path := Path(folder) / "import.duckdb")
         try:
-            result = query_database(path, query, Limits())
+            result = query_database(path, query, QueryLimits())
         except VoicerankError as error:
             raise VoicerankError(f"The query failed on {table.name}. {error}") from error
     if result.is_empty():

@@ -13,7 +13,7 @@ from voicerank.warehouse import labels
 from voicerank.warehouse.listening.trials import Item
 
 
-class Field:
+class Lineup:
     def __init__(
         self,
         voices: Mapping[str, Voice],
