@@ -1,19 +1,23 @@
 """The settings of a listening test or an arena, from a TOML file. A folder of clips needs none."""
 
-import json
 import tomllib
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, model_validator
+from pydantic import AfterValidator, BaseModel, Field, ValidationError, ValidationInfo, model_validator
 
-from voicerank.analytics.pairwise.votes import AXES
+from voicerank.arena.tasks import TASKS
+from voicerank.arena.tasks.preference import Preference
+from voicerank.arena.tasks.task import Task
+from voicerank.arena.voices import Count, Limit, SettingsTable, Voice, Words
 from voicerank.errors import VoicerankError, require_choice
 from voicerank.warehouse import labels
 from voicerank.warehouse.kinds import KINDS
+from voicerank.warehouse.listening.trials import Item
 
 DEFAULT_QUOTA = 150
+_TASK_SETTINGS = {name for task in TASKS.values() for name in task.model_fields}
 _RESERVED_QUESTIONS = (*KINDS["raters"].by_name, "languages", "hearing_screen")
 
 
@@ -28,73 +32,21 @@ def is_file_name(name: str) -> bool:
     return plain and 0 < len(name.encode()) <= 200
 
 
-Words = Annotated[str, Field(pattern=r"\S")]
-Count = Annotated[int, Field(ge=0)]
-Limit = Annotated[int, Field(ge=1)]
-
-
-class _Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
-
-class Voice(_Section):
-    """One table under [systems]: a folder of clips, or an engine."""
-
-    system: Words | None = None
-    """The system that its votes count for, where several voices share one. By default the table's name."""
-    voice: Words | None = None
-    voice_gender: Annotated[Words, AfterValidator(str.lower)] | None = None
-    languages: tuple[Words, ...] = ()
-    """Names or tags. An empty list means every language."""
-    command: Annotated[tuple[str, ...], Field(min_length=1)] | None = None
-    python: Annotated[str, Field(pattern=r"^.+:\w+$")] | None = None
-    url: Annotated[str, Field(pattern=r"^https?://.")] | None = None
-    model: Words | None = None
-    api_key_env: Words | None = None
-    options: dict[str, Any] = {}
-    timeout: Annotated[float, Field(gt=0)] = 30
-    concurrency: Limit | None = None
-
-    @property
-    def engine_settings(self) -> str:
-        """Those that decide how it sounds, as one text."""
-        said = [self.command, self.python, self.url, self.model, self.url and self.voice, self.options]
-        return json.dumps(said, sort_keys=True, default=str)
-
-    def speaks(self, language: str | None) -> bool:
-        known = {labels.language(name)[0].casefold() for name in self.languages}
-        return language is None or not known or language.casefold() in known
-
-    @model_validator(mode="after")
-    def _has_one_engine(self) -> Self:
-        if sum(map(bool, (self.command, self.python, self.url))) > 1:
-            raise ValueError("give one of command, python and url")
-        if self.url and not (self.model and self.voice):
-            raise ValueError("a url needs a model and a voice")
-        if not self.url and (self.model or self.api_key_env):
-            raise ValueError("model and api_key_env apply to a url alone")
-        if self.options and not (self.url or self.python):
-            raise ValueError("options apply to python and url alone")
-        if any("{text}" in argument and argument != "{text}" for argument in self.command or ()):
-            raise ValueError("{text} must be an argument by itself, so that a visitor's words stay data")
-        return self
-
-
-class RateLimits(_Section):
+class RateLimits(SettingsTable):
     characters: Annotated[int, Field(ge=1, le=4096)] = 300
     visitor_per_minute: Limit = 4
     all_per_minute: Limit = 30
     all_per_day: Limit = 1000
 
 
-class Crowd(_Section):
+class Crowd(SettingsTable):
     parameter: Words
     """The URL parameter in which the platform sends the participant's id."""
     completion_code: Words | None = None
     completion_url: Annotated[str, Field(pattern=r"^https?://.")] | None = None
 
 
-class Config(_Section):
+class Config(SettingsTable):
     name: Words
     is_named: bool = False
     """Whether the name was set by hand, rather than taken from the file or the folder."""
@@ -103,21 +55,17 @@ class Config(_Section):
     title: Words = "Listening test"
     instructions: str = ""
     clips: Annotated[Path, AfterValidator(_beside_the_file)] | None = None
-    task: Literal["preference", "mos", "pronunciation"] = "preference"
-    question: Words | None = None
-    axes: bool | tuple[str, ...] = True
-    scale: tuple[Count, Count] = (1, 5)
-    axis: Words | None = None
+    task_name: str
+    task: Task
     arena: Words | None = None
     match_loudness: bool = True
     listen_seconds: Annotated[float, Field(ge=0)] | None = None
     """How much of each clip must be heard. By default all of it."""
     quota: Limit | None = None
-    opponent_cap: Annotated[float, Field(gt=0, le=1)] = 0.25
     consent: Words | None = None
     ask_languages: bool | None = None
     """By default, where the clips are in several."""
-    background: dict[str, tuple[Words, ...]] = {}
+    background: dict[str, tuple[Words, ...]] = Field(default_factory=dict)
     """Each question with its choices; none for free text."""
     hearing_screen: bool = False
     training: Count = 0
@@ -125,32 +73,37 @@ class Config(_Section):
     invitations: bool = False
     crowd: Crowd | None = None
     limits: RateLimits = RateLimits()
-    systems: dict[str, Voice] = {}
+    systems: dict[str, Voice] = Field(default_factory=dict)
 
-    @property
-    def asked_axes(self) -> tuple[str, ...]:
-        chosen = self.axes if isinstance(self.axes, tuple) else AXES * self.axes
-        return chosen if self.task == "preference" else ()
+    @model_validator(mode="before")
+    @classmethod
+    def _with_its_task(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """A task's settings stand among the others in the file."""
+        require_choice("task", name := str(given.get("task", "preference")), TASKS)
+        own = {key: value for key, value in given.items() if key in _TASK_SETTINGS}
+        if foreign := [key for key in own if key not in TASKS[name].model_fields]:
+            raise ValueError(f'{foreign[0]} does not apply to task = "{name}"')
+        others = {key: value for key, value in given.items() if key not in own}
+        return others | {"task_name": name, "task": TASKS[name].model_validate(own)}
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
-        for axis in self.asked_axes:
-            require_choice("axis", axis, AXES)
-        if not self.scale[0] < self.scale[1] <= 100:
-            raise ValueError("scale takes the lowest and highest score, such as [1, 5] or [0, 100]")
         if self.invitations and self.crowd:
             raise ValueError("listeners come by invitation or from a crowd platform: set one of the two")
         if unfit := [name for name in self.systems if not is_file_name(name)]:
             raise ValueError(f'"{unfit[0]}" cannot be the name of a folder of clips. Put it under system instead')
         if taken := [name for name in self.background if labels.snake_case(name) in ("", *_RESERVED_QUESTIONS)]:
             raise ValueError(f'the background question "{taken[0]}" needs another name')
-        self._refuse(self.task != "preference", f'task = "{self.task}"', "axes", "opponent_cap")
-        self._refuse(self.task != "mos", f'task = "{self.task}"', "scale", "axis")
         self._refuse(self.clips is None, "a file without clips", "training", "attention_checks", "ask_languages")
         self._refuse(self.clips is not None, "a test of clips", "limits")
-        if self.clips is None and self.task != "preference":
-            raise ValueError(f'task = "{self.task}" needs clips = "FOLDER"')
+        if self.clips is None and not isinstance(self.task, Preference):
+            raise ValueError(f'task = "{self.task_name}" needs clips = "FOLDER"')
         return self
+
+    def must_hear(self, item: Item) -> tuple[float, ...]:
+        """The seconds of each clip."""
+        most = float("inf") if self.listen_seconds is None else self.listen_seconds
+        return tuple(min(side.seconds, most) for side in item.sides)
 
     def _refuse(self, applies: bool, where: str, *names: str) -> None:
         if applies and (given := [name for name in names if name in self.model_fields_set]):
@@ -185,7 +138,9 @@ def _explained(error: ValidationError) -> str:
     place = [str(part) for part in first["loc"]]
     if first["type"] == "extra_forbidden":
         sections: dict[str, type[BaseModel]] = {"systems": Voice, "limits": RateLimits, "crowd": Crowd}
-        near = get_close_matches(place[-1], sections.get(place[0], Config).model_fields, 1)
+        near = get_close_matches(
+            place[-1], sections[place[0]].model_fields if place[1:] else {*Config.model_fields, *_TASK_SETTINGS}, 1
+        )
         return f'there is no setting "{".".join(place)}".' + (f" Did you mean {near[0]}?" if near else "")
     problem = first["msg"].removeprefix("Value error, ").rstrip(".")
     if place[-1:] == ["command"]:

@@ -7,9 +7,10 @@ import numpy as np
 
 from voicerank.arena.config import DEFAULT_QUOTA, Config
 from voicerank.arena.live import LiveEngines
-from voicerank.arena.pools import ClipPool
-from voicerank.arena.steps import Background, Consent, Finished, Prompt, Question, Reveal, ScreenedOut, Step
-from voicerank.arena.tasks import task as tasks
+from voicerank.arena.steps import Background, Choice, Consent, Finished, Prompt, Question, Reveal, ScreenedOut, Step
+from voicerank.arena.supply import ClipPool
+from voicerank.arena.tasks import hearing
+from voicerank.arena.tasks.task import check_item
 from voicerank.warehouse.listening.trials import Item, Listener, Role, State, Trial
 
 
@@ -36,9 +37,9 @@ class Course:
             return self.question(listener, listener.trials[-1])
         if config.hearing_screen:
             heard = listener.answered(Role.HEARING)
-            if len(heard) < len(tasks.HEARING_HERTZ):
-                return Role.HEARING, tasks.hearing_item(len(heard), self.generator)
-            if not tasks.passed_hearing(heard):
+            if len(heard) < len(hearing.HERTZ):
+                return Role.HEARING, hearing.item(len(heard), self.generator)
+            if not hearing.is_passed(heard):
                 return ScreenedOut()
         done, total = len(listener.answered(Role.TEST, Role.CHECK)), self._total(listener)
         if total is None or done < total:
@@ -52,15 +53,14 @@ class Course:
     def question(self, listener: Listener, trial: Trial) -> Question:
         roles: tuple[Role, ...]
         if trial.role == Role.HEARING:
-            name, roles, total = "Hearing check", (Role.HEARING,), len(tasks.HEARING_HERTZ)
+            name, roles, total = "Hearing check", (Role.HEARING,), len(hearing.HERTZ)
         elif trial.role == Role.TRAINING:
             name, roles, total = "Practice", (Role.TRAINING,), self.config.training
         else:
-            noun = "Comparison" if self.config.task == "preference" else "Clip"
-            name, roles, total = noun, (Role.TEST, Role.CHECK), self._total(listener) or 0
+            name, roles, total = self.config.task.noun, (Role.TEST, Role.CHECK), self._total(listener) or 0
         before = sum(other.id != trial.id for other in listener.answered(*roles))
-        task, item = self.task(trial), trial.item
-        axes = self.config.asked_axes if trial.state == State.LOCKED else ()
+        task, item = self.config.task, trial.item
+        axes = task.asked_axes if trial.state == State.LOCKED else {}
         return Question(
             trial=trial.id,
             heading=f"{name} {before + 1}" + (f" of {total}" if total else ""),
@@ -68,15 +68,15 @@ class Course:
             text=item.text,
             span=item.span,
             language_tag=item.attributes.get("language_tag"),
-            prompt=task.prompt,
-            choices=task.choices,
-            must_hear=tasks.must_hear(self.config, item),
+            prompt=hearing.PROMPT if trial.role == Role.HEARING else task.question or task.usual_question,
+            choices=self.choices(trial),
+            must_hear=self.config.must_hear(item),
             answer=trial.answer,
-            axes=tuple((axis, *tasks.AXIS_LINES[axis]) for axis in axes),
+            axes=tuple((axis, *lines) for axis, lines in axes.items()),
         )
 
-    def task(self, trial: Trial) -> tasks.Task:
-        return tasks.HEARING if trial.role == Role.HEARING else tasks.task_of(self.config)
+    def choices(self, trial: Trial) -> tuple[Choice, ...]:
+        return hearing.CHOICES if trial.role == Role.HEARING else self.config.task.choices
 
     def _total(self, listener: Listener) -> int | None:
         """Checks are counted in, so that the progress does not give them away."""
@@ -96,7 +96,7 @@ class Course:
             (passed + random.Random(f"{listener.id} {passed}").random()) * total / checks
         )
         if (training or due) and len(unplayable) < total and (item := pool.choose(languages, unplayable)):
-            return (Role.TRAINING, item) if training else (Role.CHECK, tasks.check_item(item, self.generator))
+            return (Role.TRAINING, item) if training else (Role.CHECK, check_item(item, self.generator))
         if item := pool.choose(languages, listener.items()):
             pool.serve(item)
             return Role.TEST, item

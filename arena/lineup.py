@@ -7,8 +7,8 @@ import polars as pl
 
 from voicerank.analytics.arrays import Bools
 from voicerank.analytics.pairwise.votes import OUTCOMES, SCORE_OF_A
-from voicerank.arena.config import Config, Voice
 from voicerank.arena.matchmaking import Matchmaker
+from voicerank.arena.voices import Voice
 from voicerank.warehouse import labels
 from voicerank.warehouse.listening.trials import Item
 
@@ -19,7 +19,7 @@ class Lineup:
         voices: Mapping[str, Voice],
         language: str | None,
         earlier: pl.DataFrame,
-        config: Config,
+        opponent_cap: float,
         generator: np.random.Generator,
     ) -> None:
         self.names = [name for name, voice in voices.items() if voice.speaks(language)]
@@ -39,7 +39,7 @@ class Lineup:
                 score = SCORE_OF_A[OUTCOMES.index(outcome)]
                 scored[[systems[a], systems[b]], [systems[b], systems[a]]] += count * score, count * (1 - score)
         self._shape = scored.shape
-        self._matchmaker = Matchmaker(scored, generator, config.opponent_cap)
+        self._matchmaker = Matchmaker(scored, generator, opponent_cap)
 
     def places(self, item: Item) -> list[int]:
         """Of the item's voices; empty if one has left the test since."""

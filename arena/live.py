@@ -16,9 +16,10 @@ from voicerank.arena.config import Config
 from voicerank.arena.engines.kinds import EngineFailed
 from voicerank.arena.engines.running import RunningEngine, Speech, engines_of
 from voicerank.arena.lineup import Lineup
+from voicerank.arena.tasks.preference import Preference
 from voicerank.errors import VoicerankError
 from voicerank.warehouse import labels
-from voicerank.warehouse.listening.trials import Item, Side
+from voicerank.warehouse.listening.trials import Item
 
 MOST_ATTEMPTS = 3
 _SECONDS_ON_THE_BENCH = 60
@@ -31,7 +32,11 @@ class LiveEngines:
         self._benched_until: dict[str, float] = {}
         self._tags = dict(labels.language(name) for voice in config.systems.values() for name in voice.languages)
         languages: list[str | None] = [*self._tags] or [None]
-        lineups = {language: Lineup(config.systems, language, earlier, config, generator) for language in languages}
+        assert isinstance(config.task, Preference)
+        lineups = {
+            language: Lineup(config.systems, language, earlier, config.task.opponent_cap, generator)
+            for language in languages
+        }
         self._lineups = {language: lineup for language, lineup in lineups.items() if lineup.may_meet.any()}
         if not self._lineups:
             raise VoicerankError("An arena needs engines of two systems that share a language and a voice gender.")
@@ -90,6 +95,6 @@ class LiveEngines:
         for name, speech in spoken:
             path = self._folder / name / f"{stem}.flac"
             save_clip(path, speech.sound.encode("FLAC"))
-            sides.append(Side.of(name, self._engines[name].voice, str(path), speech.sound.seconds))
+            sides.append(self._engines[name].voice.side(name, str(path), speech.sound.seconds))
         described = {"language": language, "language_tag": self._tags.get(language or "")}
         return Item(tuple(sides), text=text, attributes={name: cell for name, cell in described.items() if cell})

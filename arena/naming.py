@@ -1,28 +1,16 @@
 """Which test a folder of clips or a file of settings is. Folders of one name are common, and need not be one test."""
 
-import json
 import logging
-import sqlite3
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
 from voicerank.arena.clips import Clips, digest_of
 from voicerank.arena.config import Config
 from voicerank.warehouse import labels
-from voicerank.warehouse.storage import journal
-
-Content = Mapping[str, Mapping[str, str]]
-"""For each system, a digest of each of its clips, or of its engine."""
-
-
-@dataclass(frozen=True)
-class _Test:
-    name: str
-    source: str | None
-    content: Content
-    has_listeners: bool
+from voicerank.warehouse.listening.ledger import Ledger
+from voicerank.warehouse.listening.register import Content, Register, open_register
+from voicerank.warehouse.storage.workspace import Workspace
 
 
 def named(workspace: Path, config: Config, clips: Clips | None) -> Config:
@@ -32,15 +20,15 @@ def named(workspace: Path, config: Config, clips: Clips | None) -> Config:
     system that has come to sound different, begins a new one.
     """
     source, content = str((config.clips or config.folder).resolve()), _content_of(config, clips)
-    with journal.transaction(workspace) as connection:
-        connection.execute("begin immediate")
-        name = config.name if config.is_named else _name_of(connection, config, source, content)
-        connection.execute(
-            """insert or replace into tests
-            values (:name, :source, coalesce((select given from tests where name = :name), :given), :content)""",
-            {"name": name, "source": source, "given": config.name, "content": json.dumps(content)},
-        )
+    with open_register(workspace) as register:
+        name = config.name if config.is_named else _name_of(register, config, source, content)
+        register.record(name, source, config.name, content)
     return config.model_copy(update={"name": name})
+
+
+def ledger_of(workspace: Workspace, config: Config) -> Ledger:
+    source = f"{'listening test' if config.clips else 'arena'} {config.name}"
+    return Ledger(workspace.folder, config.name, config.task_name, source)
 
 
 def _content_of(config: Config, clips: Clips | None) -> Content:
@@ -52,23 +40,20 @@ def _content_of(config: Config, clips: Clips | None) -> Content:
     return content
 
 
-def _name_of(connection: sqlite3.Connection, config: Config, source: str, content: Content) -> str:
-    namesakes = """select name, source, content, name in (select test from listeners)
-        from tests where given = ? order by rowid desc"""
-    rows = connection.execute(namesakes, [config.name])
-    earlier = [_Test(name, folder, json.loads(held), has_listeners) for name, folder, held, has_listeners in rows]
+def _name_of(register: Register, config: Config, source: str, content: Content) -> str:
+    earlier = register.namesakes(config.name)
     here = [test for test in earlier if test.source == source]
     for test in here:
         if not (test.has_listeners and _is_replaced(test.content, content)):
             return test.name
     for test in earlier:
         if not (test.source and Path(test.source).exists()) and _is_within(test.content, content):
-            connection.execute("delete from tests where name = ? and source is ?", [test.name, test.source])
+            register.forget(test)
             return test.name
-    taken = [name for (name,) in connection.execute("select name from tests")]
+    taken = register.names()
     name = next(name for name in _names(config, is_replaced=bool(here)) if not labels.find(name, taken))
     for test in here:
-        connection.execute("update or ignore invitations set test = ? where test = ?", [name, test.name])
+        register.move_invitations(test, name)
     if name != config.name:
         logging.getLogger("voicerank").warning(
             'The test "%s" played other audio, so this is a new one, "%s". To continue that one, give its name.',

@@ -1,22 +1,32 @@
 """Choosing from a folder of clips what a listener hears next. Nobody judges the same thing twice."""
 
-import re
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
 from voicerank.analytics.arrays import Bools, Floats, Ints
-from voicerank.analytics.audio.decoding import Unreadable, seconds_of
-from voicerank.arena.clips import SENTENCES_FILE, Clip, Clips, Sentence
-from voicerank.arena.config import Config, Voice
+from voicerank.arena.clips import Sentence
 from voicerank.arena.lineup import Lineup
-from voicerank.errors import VoicerankError, require_choice
+from voicerank.arena.voices import Voice
 from voicerank.warehouse.listening.trials import Item, Side
 
 Sides = dict[tuple[str, str], Side]
 """By folder and sentence."""
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    """What the trials of one language are made from."""
+
+    language: str | None
+    sentences: list[Sentence]
+    voices: Mapping[str, Voice]
+    sides: Sides
+    earlier: pl.DataFrame
+    """The study's votes so far, counted by language, pair and outcome."""
+    generator: np.random.Generator
 
 
 class PairPool:
@@ -93,95 +103,7 @@ class SinglePool:
         """A score does not change what is played next."""
 
 
-class ClipPool:
-    def __init__(self, clips: Clips, config: Config, earlier: pl.DataFrame, generator: np.random.Generator) -> None:
-        for name in config.systems:
-            require_choice(f"system in {clips.folder}", name, clips.systems)
-        self._generator = generator
-        voices = {name: config.systems.get(name, Voice()) for name in clips.systems}
-        spoken = [clip for clip in clips.clips if voices[clip.system].speaks(clips.sentences[clip.sentence].language)]
-        sides = {
-            (clip.system, clip.sentence): Side.of(clip.system, voices[clip.system], str(clip.path), seconds)
-            for clip, seconds in zip(spoken, _lengths(spoken), strict=True)
-        }
-        self._parts: dict[str | None, PairPool | SinglePool] = {}
-        for language in dict.fromkeys(sentence.language for sentence in clips.sentences.values()):
-            sentences = [sentence for sentence in clips.sentences.values() if sentence.language == language]
-            part: PairPool | SinglePool
-            if config.task == "preference":
-                part = PairPool(sentences, sides, Lineup(voices, language, earlier, config, generator), generator)
-            else:
-                part = SinglePool(list(_single_items(sentences, clips.systems, sides, config)), generator)
-            if part.size:
-                self._parts[language] = part
-        if not self._parts:
-            raise VoicerankError(f"{clips.folder} holds nothing to judge. {_NEEDS[config.task]}")
-        self.languages = sorted(filter(None, self._parts))
-        heard = {name for part in self._parts.values() for name in part.names}
-        unheard = [f'Nobody will hear "{name}". {_NEEDS[config.task]}' for name in clips.systems if name not in heard]
-        self.left_out = (*clips.passed_over, *unheard)
-        """A sentence on each part of the folder that is not in the test."""
-
-    def size(self, languages: Sequence[str]) -> int:
-        return sum(part.size for part in self._open_to(languages))
-
-    def choose(self, languages: Sequence[str], history: Sequence[Item]) -> Item | None:
-        """It counts towards the spread of pairs and sentences only once it is given to `serve`."""
-        parts = self._open_to(languages)
-        chosen = (parts[place].choose(history) for place in self._generator.permutation(len(parts)))
-        return next(filter(None, chosen), None)
-
-    def serve(self, item: Item) -> None:
-        self._parts[item.language].serve(item)
-
-    def recall(self, items: Iterable[Item]) -> None:
-        """What was served before a restart."""
-        for item in items:
-            if item.language in self._parts:
-                self._parts[item.language].count(item)
-
-    def record(self, item: Item, answer: str) -> None:
-        if item.language in self._parts:
-            self._parts[item.language].record(item, answer)
-
-    def _open_to(self, languages: Sequence[str]) -> list[PairPool | SinglePool]:
-        return [part for language, part in self._parts.items() if not languages or language in (None, *languages)]
-
-
-_NEEDS = {
-    "preference": "A comparison needs two systems with a clip of the same name, in voices of one gender.",
-    "mos": "A system is rated only in the languages that it speaks.",
-    "pronunciation": f'Mark the words in a column "span" of {SENTENCES_FILE}, with | between several.',
-}
-
-
-def _lengths(clips: Sequence[Clip]) -> list[float]:
-    """Every clip is decoded, so that all that are broken are named before anyone listens."""
-    lengths, problems = [], []
-    for clip in clips:
-        try:
-            lengths.append(seconds_of(clip.path))
-        except Unreadable as error:
-            problems.append(f"{clip.path} {error.cause}.")
-    if problems:
-        raise VoicerankError("\n".join([*problems, f"Replace or remove {'them' if problems[1:] else 'it'}."]))
-    return lengths
-
-
-def _single_items(sentences: list[Sentence], names: list[str], sides: Sides, config: Config) -> Iterable[Item]:
-    for sentence in sentences:
-        whole = Item((), sentence.id, sentence.text, attributes=sentence.attributes)
-        for item in _marked(whole) if config.task == "pronunciation" else [whole]:
-            yield from (replace(item, sides=(sides[n, sentence.id],)) for n in names if (n, sentence.id) in sides)
-
-
-def _marked(item: Item) -> Iterable[Item]:
-    spans, categories = (re.split(r"\s*\|\s*", item.attributes.get(name, "")) for name in ("span", "category"))
-    if len(categories) not in (1, len(spans)):
-        raise VoicerankError(f'The sentence "{item.sentence}" needs one category, or one for each of its spans.')
-    for span, category in dict(zip(spans, categories * len(spans), strict=False)).items():
-        if span:
-            yield replace(item, span=span, attributes={**item.attributes, "category": category})
+Pool = PairPool | SinglePool
 
 
 def _identity(item: Item) -> tuple[object, ...]:

@@ -14,13 +14,14 @@ from voicerank.arena.clips import read_clips
 from voicerank.arena.config import Config
 from voicerank.arena.course import Course
 from voicerank.arena.live import LiveEngines
-from voicerank.arena.naming import named
+from voicerank.arena.naming import ledger_of, named
 from voicerank.arena.playback import render
-from voicerank.arena.pools import ClipPool
 from voicerank.arena.steps import Finished, Prompt, Step
-from voicerank.arena.tasks import task as tasks
+from voicerank.arena.supply import ClipPool
+from voicerank.arena.tasks import hearing
+from voicerank.arena.tasks.task import ANSWER_FIELDS
 from voicerank.errors import VoicerankError, require_choice
-from voicerank.warehouse.listening.ledger import DAY, Ledger
+from voicerank.warehouse.listening.ledger import DAY
 from voicerank.warehouse.listening.trials import Item, Listener, Role, State, Trial
 from voicerank.warehouse.queries.votes import outcomes_in_arena
 from voicerank.warehouse.storage import folding
@@ -53,7 +54,7 @@ class ListeningTest:
         )
         self.config = named(workspace.folder, config, clips)
         self._course = Course(self.config, self._supply, generator)
-        self._ledger = Ledger(workspace, self.config)
+        self._ledger = ledger_of(workspace, self.config)
         if isinstance(self._supply, ClipPool):
             for note in self._supply.left_out:
                 logging.getLogger("voicerank").warning("%s", note)
@@ -134,17 +135,18 @@ class ListeningTest:
             asked = _current(person, trial, State.OPEN)
             if asked is None:
                 return False
-            task = self._course.task(asked)
-            require_choice("answer", answer, [choice.value for choice in task.choices])
+            task = self.config.task
+            require_choice("answer", answer, [choice.value for choice in self._course.choices(asked)])
             require_choice("side", first_played or "a", ("a", "b"))
-            if now - asked.shown_at < _SHARE_OF_AUDIO * sum(tasks.must_hear(self.config, asked.item)):
+            if now - asked.shown_at < _SHARE_OF_AUDIO * sum(self.config.must_hear(asked.item)):
                 raise VoicerankError("Please listen to the end before you answer.")
             entry = None
             if asked.role in (Role.TEST, Role.CHECK):
-                row = tasks.row_of(self.config, asked, person.rater, answer, first_played, now)
+                row = task.row(asked, answer, first_played, now) | {"test": self.config.name, "rater": person.rater}
+                row |= {"arena": self.config.arena} if self.config.arena else {}
                 entry = self._ledger.append(task.kind, row)
                 self._describe_sentence(asked.item)
-            has_axes = self.config.asked_axes and asked.role != Role.HEARING
+            has_axes = task.asked_axes and asked.role != Role.HEARING
             self._ledger.lock_answer(trial, answer, State.LOCKED if has_axes else State.DONE, entry)
             if asked.role == Role.TEST:
                 self._supply.record(asked.item, answer)
@@ -155,8 +157,8 @@ class ListeningTest:
     def judge_axes(self, listener: str, trial: str, axes: Mapping[str, str]) -> bool:
         """End stage two with any of its answers. Returns False, and changes nothing, outside stage two."""
         for axis, answer in axes.items():
-            require_choice("axis", axis, self.config.asked_axes)
-            require_choice("answer", answer, [choice.value for choice in tasks.PREFERENCES])
+            require_choice("axis", axis, self.config.task.asked_axes)
+            require_choice("answer", answer, [choice.value for choice in self.config.task.choices])
         with self._ledger.writing():
             asked = _current(self._ledger.listener(listener), trial, State.LOCKED)
             if asked:
@@ -219,12 +221,12 @@ class ListeningTest:
 
     def _describe_hearing(self, listener: Listener) -> None:
         heard = listener.answered(Role.HEARING)
-        if len(heard) == len(tasks.HEARING_HERTZ):
-            self._describe_rater(listener, {"hearing_screen": "passed" if tasks.passed_hearing(heard) else "failed"})
+        if len(heard) == len(hearing.HERTZ):
+            self._describe_rater(listener, {"hearing_screen": "passed" if hearing.is_passed(heard) else "failed"})
 
     def _describe_sentence(self, item: Item) -> None:
         """Further columns of sentences.csv become filters."""
-        further = {name: cell for name, cell in item.attributes.items() if name not in tasks.ANSWER_FIELDS}
+        further = {name: cell for name, cell in item.attributes.items() if name not in ANSWER_FIELDS}
         if further and item.sentence not in self._described:
             self._ledger.append("sentences", {**further, "sentence": item.sentence, "test": self.config.name})
             self._described.add(item.sentence)

@@ -12,13 +12,13 @@ from pathlib import Path
 
 import numpy as np
 import psutil
-from listening_load import write_clips
 from playwright.sync_api import sync_playwright
 
 import voicerank
 from voicerank.demo.files import simulated_tables
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from simulations.listening_load import write_clips
 from support import running_server
 
 EARLIER_VOTES = 120_000

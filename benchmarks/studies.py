@@ -6,16 +6,16 @@ import time
 
 import numpy as np
 import polars as pl
-from designs import Design
 
 from voicerank.analytics.pairwise.votes import OUTCOMES
+from voicerank.demo.designs import VoteDesign
 from voicerank.demo.study import DOMAINS, LANGUAGES
 
 
 def votes_frame(votes, systems, raters, sentences, seed=0):
     """Votes with a rater, a sentence, a language, a domain and a time."""
     generator = np.random.default_rng(seed)
-    drawn = Design(votes, tuple(generator.normal(0, 0.6, systems)), raters, sentences).draw(generator)
+    drawn = VoteDesign(votes, tuple(generator.normal(0, 0.6, systems)), raters, sentences).draw(generator)
     names = pl.Series(drawn.systems)
     return pl.DataFrame(
         {

@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sysconfig
 import time
+import tomllib
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from voicerank.warehouse.storage import journal
 
 VOICERANK = str(Path(sysconfig.get_path("scripts")) / "voicerank")
 ROOT = Path(__file__).parents[1]
+SOURCE_FOLDERS = [*tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["package-dir"].values()]
 
 
 def votes_of(*tallies, **columns):

@@ -9,9 +9,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from support import ROOT, free_port, running
-
-SOURCE_FOLDERS = ("api", "analytics", "arena", "cli", "dashboard", "sql", "warehouse")
+from support import ROOT, SOURCE_FOLDERS, free_port, running
 
 
 def run(*command, cwd=None):

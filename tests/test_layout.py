@@ -1,49 +1,67 @@
-"""Imports run down the layers, never up, and each layer keeps to its libraries."""
+"""Imports run down the layers and never in a circle, and each layer keeps to its job."""
 
 import ast
+import re
+import subprocess
+import sysconfig
 import tomllib
+from collections import Counter
+from graphlib import TopologicalSorter
+from pathlib import Path
 
-import pytest
-from support import ROOT
+import grimp
+from support import ROOT, SOURCE_FOLDERS
 
-LAYERS = ["cli", "dashboard", "api", "arena", "warehouse", "analytics", "sql"]
-ONLY_IN = {"streamlit": {"dashboard"}, "click": {"cli"}, "duckdb": {"warehouse"}, "sqlite3": {"warehouse", "arena"}}
-SOURCES = [path for layer in LAYERS for path in sorted((ROOT / layer).rglob("*.py"))]
-
-
-def imported_by(source):
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+SOURCES = [path for folder in SOURCE_FOLDERS for path in sorted((ROOT / folder).rglob("*.py"))]
+TREES = {path.relative_to(ROOT): ast.parse(path.read_text("utf-8")) for path in SOURCES}
+OF_OTHER_PROGRAMS = r"(?!server\.|browser\.|stdout|no-deps|extra)"
 
 
-def violations(layer, source):
-    for name in imported_by(source):
-        top, below = [*name.split("."), None][:2]
-        target = below if below in LAYERS else "api"
-        upward = top == "voicerank" and below != "errors" and LAYERS.index(target) < LAYERS.index(layer)
-        if upward or layer not in ONLY_IN.get(top, LAYERS):
-            yield name
+def texts_matching(pattern, outside):
+    return [
+        f"{path}:{node.lineno}"
+        for path, tree in TREES.items()
+        if path.parts[0] not in outside
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and re.search(pattern, node.value)
+    ]
 
 
-def test_imports_run_downward():
-    found = {
-        str(path.relative_to(ROOT)): list(violations(path.relative_to(ROOT).parts[0], path.read_text("utf-8")))
-        for path in SOURCES
-    }
-    assert {path: names for path, names in found.items() if names} == {}
+def test_the_layers_hold():
+    command = [Path(sysconfig.get_path("scripts"), "lint-imports"), "--no-cache"]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
 
 
-@pytest.mark.parametrize("source", ["from voicerank.warehouse import rows", "import voicerank", "import duckdb"])
-def test_the_check_catches_an_upward_import(source):
-    assert list(violations("analytics", source))
+def test_no_modules_import_each_other():
+    graph = grimp.build_graph("voicerank", cache_dir=None)
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    assert len(list(TopologicalSorter(imports).static_order())) == len(SOURCES)
+
+
+def test_only_commands_spell_flags():
+    flag = rf"(?<![\w-])--{OF_OTHER_PROGRAMS}[a-z]"
+    assert texts_matching(flag, outside=()) and texts_matching(flag, outside={"cli"}) == []
+
+
+def test_only_the_warehouse_holds_sql():
+    sql = r"(?s)\bfrom (rows|store\.)|^\s*(select .* from|insert into|update .* set|delete from) (?!file\b)"
+    assert texts_matching(sql, outside=()) and texts_matching(sql, outside={"warehouse"}) == []
+
+
+def test_no_folder_has_over_twenty_modules():
+    sizes = Counter(path.parent for path in TREES if path.stem != "__init__" and "app_pages" not in path.parts)
+    assert [folder for folder, size in sizes.items() if size > 20] == []
+
+
+def test_a_class_name_has_one_meaning():
+    names = Counter(node.name for tree in TREES.values() for node in tree.body if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_every_package_is_listed_for_the_wheel():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    folders = {path.parent.relative_to(ROOT).parts for path in SOURCES}
+    folders = {path.parent.parts for path in TREES}
     assert set(listed) == {".".join(["voicerank", *parts[parts[0] == "api" :]]) for parts in folders}
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from voicerank.arena.clips import digest_of, save_clip
-from voicerank.arena.config import Voice
+from voicerank.arena.voices import Voice
 from voicerank.errors import VoicerankError
 
 _RECORD = ".made-by.json"

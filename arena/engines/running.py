@@ -12,8 +12,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from voicerank.arena import sound
-from voicerank.arena.config import Config, Voice
+from voicerank.arena.config import Config
 from voicerank.arena.engines.kinds import CommandEngine, Engine, EngineFailed, ServerEngine, too_slow
+from voicerank.arena.voices import Voice
 from voicerank.errors import VoicerankError
 
 _CONCURRENCY = 4

@@ -42,8 +42,7 @@ def invite(context: Context, config: str | Path, raters: Iterable[str], *, url: 
     """A personal link for each rater, to a test with `invitations = true`. A name always gets the same one."""
     from voicerank.arena.clips import read_clips
     from voicerank.arena.config import read_config
-    from voicerank.arena.naming import named
-    from voicerank.warehouse.listening.ledger import Ledger
+    from voicerank.arena.naming import ledger_of, named
 
     context.require_owner()
     settings, names = read_config(config), as_list(raters)
@@ -54,7 +53,7 @@ def invite(context: Context, config: str | Path, raters: Iterable[str], *, url: 
     clips = None
     with suppress(VoicerankError):  # Invitations may go out before the clips are made.
         clips = read_clips(settings.clips) if settings.clips else None
-    with closing(Ledger(context.workspace, named(context.folder, settings, clips))) as ledger, ledger.writing():
+    with closing(ledger_of(context.workspace, named(context.folder, settings, clips))) as ledger, ledger.writing():
         links = [f"{url.rstrip('/')}/?invitation={ledger.invite(name.strip())}" for name in names]
     return Answer(table=pl.DataFrame({"rater": names, "link": links}))
 

@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 import soundfile
-from listening_load import audit, run, write_clips
 from listening_support import Room, pitch, settings_file
+from simulations.listening_load import audit, run, write_clips
 from support import open_page, text_of
 
 from voicerank.arena.steps import Background, Consent, Finished, ScreenedOut

@@ -1,9 +1,9 @@
 from collections import Counter
 
 import numpy as np
-from listening_load import write_clips
 from listening_support import Room
-from matchmaking import simulate
+from simulations.listening_load import write_clips
+from simulations.matchmaking import simulate
 from support import votes_of
 
 from voicerank.arena.matchmaking import Matchmaker

@@ -6,8 +6,8 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from listening_load import write_clips
 from listening_support import settings_file
+from simulations.listening_load import write_clips
 from speech import write
 from support import stored
 

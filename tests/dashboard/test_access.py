@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 import requests
-from listening_load import write_clips
 from listening_support import settings_file
 from playwright.sync_api import expect
+from simulations.listening_load import write_clips
 from support import ROOT, VOICERANK, free_port, go_to, open_page, running, settle, text_of, votes_of
 from websockets.exceptions import ConnectionClosedError, InvalidStatus
 from websockets.sync.client import connect

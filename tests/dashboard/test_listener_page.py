@@ -2,9 +2,9 @@
 
 import re
 
-from listening_load import write_clips
 from listening_support import settings_file
 from playwright.sync_api import expect
+from simulations.listening_load import write_clips
 from support import ROOT, settle, stored, votes_of
 
 import voicerank

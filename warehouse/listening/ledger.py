@@ -5,13 +5,12 @@ import json
 import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 
-from voicerank.arena.config import Config
 from voicerank.errors import VoicerankError
 from voicerank.warehouse.listening.group_commit import GroupCommit
 from voicerank.warehouse.listening.trials import Item, Listener, Role, State, Trial, item_from_json
 from voicerank.warehouse.storage import journal
-from voicerank.warehouse.storage.workspace import Workspace
 
 DAY = 86_400
 
@@ -19,9 +18,9 @@ DAY = 86_400
 class Ledger:
     """Every other method is called inside `writing`."""
 
-    def __init__(self, workspace: Workspace, config: Config) -> None:
-        self._folder, self._test, self._task = workspace.folder, config.name, config.task
-        self._source = f"{'listening test' if config.clips else 'arena'} {config.name}"
+    def __init__(self, folder: Path, test: str, task: str, source: str) -> None:
+        """`source` names the import that the answers go into."""
+        self._folder, self._test, self._task, self._source = folder, test, task, source
         with journal.explaining_failure(self._folder):
             self._connection = journal.connect(self._folder)
         self._commits = GroupCommit(self._connection)

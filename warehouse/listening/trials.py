@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import lru_cache
 
-from voicerank.arena.config import Voice
-
 
 class Role(StrEnum):
     HEARING = "hearing"
@@ -37,10 +35,6 @@ class Side:
     garbled: bool = False
     tones: int = 0
     hertz: int = 0
-
-    @classmethod
-    def of(cls, name: str, voice: Voice, path: str, seconds: float) -> "Side":
-        return cls(seconds, name, voice.system or name, voice.voice, voice.voice_gender, path)
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,8 @@ import choix
 import numpy as np
 import polars as pl
 import pytest
-from designs import Design
-from plan_check import PLANS, reached_margin, verdicts
 from scipy.stats import spearmanr
+from simulations.plan_check import PLANS, reached_margin, verdicts
 from support import votes_of
 
 from voicerank.analytics.inference.correlation import spearman_by_row
@@ -16,6 +15,7 @@ from voicerank.analytics.pairwise.votes import points, votes_from_frame
 from voicerank.analytics.planning.forecast import detectable_gaps, margins
 from voicerank.analytics.planning.reliability import Curve, curve, strengths
 from voicerank.analytics.planning.subsamples import Units, connected_subsets
+from voicerank.demo.designs import VoteDesign
 
 
 def test_the_stacked_fit_agrees_with_choix():
@@ -31,7 +31,7 @@ def test_rho_agrees_with_scipy_on_tied_ranks():
 
 
 def test_the_curve_matches_refitting_every_possible_subset():
-    votes = Design(900, (0.4, 0.2, 0.0, -0.1, -0.5), raters=6, sentences=50).draw(np.random.default_rng(4))
+    votes = VoteDesign(900, (0.4, 0.2, 0.0, -0.1, -0.5), raters=6, sentences=50).draw(np.random.default_rng(4))
     boards = {kept: rank(votes.take(np.isin(votes.rater, kept))) for kept in combinations(range(1, 7), 3)}
     full, rest = rank(votes), lambda kept: boards[tuple(r for r in range(1, 7) if r not in kept)]
     table = curve(Units(votes, votes.rater), 5, draws=150, seed=1).table
@@ -48,7 +48,7 @@ def test_the_curve_matches_refitting_every_possible_subset():
 
 
 def test_separate_halves_of_level_systems_do_not_agree():
-    votes = Design(3_000, (0.0,) * 14, raters=60, sentences=60, sentence_sd=0).draw(np.random.default_rng(0))
+    votes = VoteDesign(3_000, (0.0,) * 14, raters=60, sentences=60, sentence_sd=0).draw(np.random.default_rng(0))
     found = curve(Units(votes, votes.rater), 14, draws=20, seed=1)
     half = found.table.filter(size=30).row(0, named=True)
     assert found.budget() is None
@@ -68,7 +68,7 @@ def test_votes_without_a_rater_are_units_of_their_own():
 
 
 def test_a_few_systems_of_a_large_board_get_their_own_tally():
-    votes = Design(20_000, (0.0,) * 40, raters=400, sentences=5).draw(np.random.default_rng(0))
+    votes = VoteDesign(20_000, (0.0,) * 40, raters=400, sentences=5).draw(np.random.default_rng(0))
     units, chosen, systems = Units(votes, votes.rater), np.arange(400).reshape(2, 200), np.array([[3, 9], [9, 30]])
     for found, raters, pair in zip(units.scored(chosen, systems), chosen + 1, systems, strict=True):
         assert found.tolist() == points(votes.take(np.isin(votes.rater, raters)).tally())[np.ix_(pair, pair)].tolist()
@@ -93,7 +93,7 @@ def test_independent_votes_need_the_textbook_number():
 
 
 def test_more_raters_cannot_make_up_for_few_sentences():
-    design = Design(4_000, (0.2, 0.0), raters=200, sentences=10)
+    design = VoteDesign(4_000, (0.2, 0.0), raters=200, sentences=10)
     forecast = margins(rank(design.draw(np.random.default_rng(0))), np.arange(2))
     assert forecast.growth_for(("rater",), 0.7 * forecast.reach()) is None
     assert 1 < forecast.growth_for(("sentence",), 0.7 * forecast.reach()) < 2.2

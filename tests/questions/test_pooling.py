@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 from playwright.sync_api import expect
-from pooling import STUDIES, share_apart
+from simulations.pooling import STUDIES, share_apart
 from support import open_page, record, text_of
 
 import voicerank

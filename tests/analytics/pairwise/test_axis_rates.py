@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from designs import Design
 from support import votes_of
 
 from voicerank.analytics.arrays import sigmoid
@@ -9,6 +8,7 @@ from voicerank.analytics.pairwise.axes import GOOD, WON, adjusted_rates, observe
 from voicerank.analytics.pairwise.bradley_terry import POINTS_PER_LOG_ODDS
 from voicerank.analytics.pairwise.leaderboard import rank
 from voicerank.analytics.pairwise.votes import votes_from_frame
+from voicerank.demo.designs import VoteDesign
 
 
 def test_the_adjusted_rate_does_not_depend_on_the_opponents_met():
@@ -24,7 +24,7 @@ def test_the_adjusted_rate_does_not_depend_on_the_opponents_met():
 
 
 def test_intervals_of_adjusted_rates_hold_the_truth_in_clustered_studies():
-    design, generator = Design(1_500, (0.8, 0.1, -0.9), raters=25, sentences=40), np.random.default_rng(0)
+    design, generator = VoteDesign(1_500, (0.8, 0.1, -0.9), raters=25, sentences=40), np.random.default_rng(0)
     truth = design.true_ratings() / POINTS_PER_LOG_ODDS
     truth = (sigmoid(truth[:, None] - truth).sum(axis=1) - 0.5) / 2
     found = [adjusted_rates(rank(design.draw(generator))) for _ in range(250)]
@@ -32,7 +32,7 @@ def test_intervals_of_adjusted_rates_hold_the_truth_in_clustered_studies():
 
 
 def test_a_raw_rate_has_the_clustered_error_of_statsmodels():
-    votes = Design(6_000, (0.5, 0.0), raters=300, sentences=1, rater_sd=0.8).draw(np.random.default_rng(1))
+    votes = VoteDesign(6_000, (0.5, 0.0), raters=300, sentences=1, rater_sd=0.8).draw(np.random.default_rng(1))
     won = np.where(votes.a == 0, WON[0, votes.outcome], WON[1, votes.outcome])
     theirs = sm.OLS(won, np.ones(len(won))).fit(cov_type="cluster", cov_kwds={"groups": votes.rater})
     ours = observed_rates(votes, WON)

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from drift_detection import alarm_rate, recordings
-from mos_coverage import DESIGNS, LAB, coverage
+from simulations.drift_detection import alarm_rate, recordings
+from simulations.mos_coverage import DESIGNS, LAB, coverage
 from statsmodels.stats.proportion import proportion_confint
 
 from voicerank.analytics.raters.bias import fit_raters

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 import pytest
-from designs import Design
-from rater_flags import DESIGNS, KINDS, flags_of, kind_of, shares_flagged, with_bad_raters
+from simulations.rater_flags import DESIGNS, KINDS, flags_of, kind_of, shares_flagged, with_bad_raters
 
 from voicerank.analytics.pairwise.votes import A_WINS, B_WINS
 from voicerank.analytics.raters.habits import habits
+from voicerank.demo.designs import VoteDesign
 
-PANEL = Design(7_500, (0.9, 0.4, 0.0, -0.3, -1.0), raters=50, sentences=200)
+PANEL = VoteDesign(7_500, (0.9, 0.4, 0.0, -0.3, -1.0), raters=50, sentences=200)
 
 
 def swapped(votes, rows):
@@ -54,7 +54,7 @@ def test_listeners_of_a_language_with_the_opposite_ranking_are_not_backwards():
 def test_a_file_that_lists_the_winner_or_the_better_system_first_shows_no_side_habit():
     votes = PANEL.draw(np.random.default_rng(2))
     assert not flags_of(swapped(votes, votes.outcome == B_WINS))["side_habit"].any()
-    duel = Design(6_000, (1.5, 0), raters=40, sentences=200).draw(np.random.default_rng(2))
+    duel = VoteDesign(6_000, (1.5, 0), raters=40, sentences=200).draw(np.random.default_rng(2))
     assert not flags_of(swapped(duel, duel.a == 1))["side_habit"].any()
 
 

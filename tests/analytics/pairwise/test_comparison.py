@@ -6,9 +6,8 @@ from datetime import date
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from comparisons import PILOTS, equals_called_different, power_of_the_plan
-from designs import Design
 from scipy.stats import spearmanr
+from simulations.comparisons import PILOTS, equals_called_different, power_of_the_plan
 from support import votes_of
 
 from voicerank.analytics.inference.correlation import spearman
@@ -22,6 +21,7 @@ from voicerank.analytics.pairwise.two_sets import contrast
 from voicerank.analytics.pairwise.votes import SCORE_OF_A, votes_from_frame
 from voicerank.analytics.planning.power import further_votes
 from voicerank.analytics.raters.matches import matches
+from voicerank.demo.designs import VoteDesign
 from voicerank.demo.draws import draw_outcomes
 
 FIVE = (0.6, 0.3, 0.0, -0.3, -0.6)
@@ -69,7 +69,7 @@ def test_ties_lower_the_noise_and_a_named_gap_replaces_the_observed_one():
 
 
 def test_the_need_says_when_only_new_sentences_will_help():
-    votes = Design(4_000, (0.1, 0), raters=2_000, sentences=8, rater_sd=0).draw(np.random.default_rng(0))
+    votes = VoteDesign(4_000, (0.1, 0), raters=2_000, sentences=8, rater_sd=0).draw(np.random.default_rng(0))
     need = further_votes(Gap(rank(votes), 0, 1), votes, 40)
     assert need.limiting == ("sentence",)
     assert need.newcomers["sentence"] > 8
@@ -88,7 +88,7 @@ def test_a_circle_of_wins_is_surprising_and_votes_that_follow_the_model_are_not(
     assert table.filter(system="A", opponent="B").select("observed", "predicted").row(0) == pytest.approx((0.8, 0.5))
     assert table["surprising"].all()
     generator = np.random.default_rng(0)
-    studies = [matchups(rank(Design(2_000, FIVE, 30, 40).draw(generator))) for _ in range(40)]
+    studies = [matchups(rank(VoteDesign(2_000, FIVE, 30, 40).draw(generator))) for _ in range(40)]
     assert np.mean([table["surprising"].any() for table in studies]) <= 0.05
 
 
@@ -105,7 +105,7 @@ def test_a_newcomer_moves_nobody_over_time_and_a_real_change_shows():
 
 def test_the_advantage_of_playing_first_agrees_with_logistic_regression():
     generator = np.random.default_rng(0)
-    votes = Design(4_000, FIVE, 300, 400).draw(generator)
+    votes = VoteDesign(4_000, FIVE, 300, 400).draw(generator)
     # The stronger system plays first more often, which a plain share of wins would mistake for an advantage.
     order = np.where(generator.random(len(votes)) < np.where(votes.a < votes.b, 0.8, 0.2), 1, -1)
     lead = np.array(FIVE)[votes.a] - np.array(FIVE)[votes.b] + 0.25 * order
@@ -129,7 +129,7 @@ def test_playing_first_on_degenerate_votes():
 
 
 def test_two_sets_differ_only_where_their_truth_does():
-    generator, design = np.random.default_rng(0), Design(3_000, FIVE, 60, 2_000)
+    generator, design = np.random.default_rng(0), VoteDesign(3_000, FIVE, 60, 2_000)
 
     def differing(other):
         first, second = design.draw(generator), other.draw(generator)

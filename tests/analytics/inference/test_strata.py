@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 import statsmodels.api as sm
 from scipy import stats
-from score_ranks import BOARDS, STUDIES, outcomes
+from simulations.score_ranks import BOARDS, STUDIES, outcomes
 
 from voicerank.analytics.inference.strata import groups_of, is_uneven
 from voicerank.analytics.ratings.controls import roles

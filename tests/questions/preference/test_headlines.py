@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import numpy as np
 import polars as pl
 import pytest
-from false_alarms import STUDIES, share_reported
+from simulations.false_alarms import STUDIES, share_reported
 from support import record, votes_of
 
 from voicerank import NoData

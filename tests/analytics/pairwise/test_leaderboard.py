@@ -6,12 +6,11 @@ import choix
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from designs import Design
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from interval_coverage import DESIGNS, STRENGTHS, coverage
 from scipy import stats
 from scipy.sparse.csgraph import connected_components
+from simulations.interval_coverage import DESIGNS, STRENGTHS, coverage
 from support import votes_of
 
 from voicerank.analytics.graph import components, same
@@ -21,6 +20,7 @@ from voicerank.analytics.pairwise import bootstrap
 from voicerank.analytics.pairwise.bradley_terry import POINTS_PER_LOG_ODDS
 from voicerank.analytics.pairwise.leaderboard import Settings, rank
 from voicerank.analytics.pairwise.votes import SCORE_OF_A, Votes, points, votes_from_frame
+from voicerank.demo.designs import VoteDesign
 
 INTERVALS = ["auto", "vote"]
 SETTLED = [("A", "B", "a", 60), ("A", "B", "b", 40), ("B", "C", "a", 55), ("B", "C", "b", 45), ("A", "C", "tie", 30)]
@@ -38,7 +38,7 @@ def width(row):
 @pytest.mark.parametrize("seed", range(3))
 def test_ratings_agree_with_choix(seed):
     generator = np.random.default_rng(seed)
-    votes = Design(4_000, tuple(generator.normal(0, 1, 12)), 40, 60).draw(generator)
+    votes = VoteDesign(4_000, tuple(generator.normal(0, 1, 12)), 40, 60).draw(generator)
     theirs = choix.ilsr_pairwise_dense(points(votes.tally()), tol=1e-12, max_iter=1_000)
     assert rank(votes).rating == pytest.approx(1000 + POINTS_PER_LOG_ODDS * (theirs - theirs.mean()), abs=1e-6)
 
@@ -48,7 +48,7 @@ def test_clustered_covariances_agree_with_statsmodels(dense, monkeypatch):
     monkeypatch.setattr(clusters, "_fits_densely", lambda *_: dense)
     monkeypatch.setattr(clusters, "_STRETCH", 97)
     monkeypatch.setattr(uncertainty, "THREADS_FROM", 0 if dense else 10**9)
-    votes = Design(1_500, STRENGTHS, 25, 30).draw(np.random.default_rng(1))
+    votes = VoteDesign(1_500, STRENGTHS, 25, 30).draw(np.random.default_rng(1))
     votes = replace(votes, rater=np.where(np.arange(len(votes)) % 5, votes.rater, 0))
     own_clusters = np.where(votes.rater, votes.rater, 100 + np.arange(len(votes)))
     design = (np.eye(7)[votes.a] - np.eye(7)[votes.b])[:, 1:]
@@ -159,7 +159,7 @@ def test_provisional_systems_do_not_move_the_centre():
 
 @pytest.mark.parametrize("interval", INTERVALS)
 def test_an_anchor_reads_1000_and_changes_no_rank(interval):
-    board = rank(Design(3_000, STRENGTHS, 30, 50).draw(np.random.default_rng(2)), Settings(interval))
+    board = rank(VoteDesign(3_000, STRENGTHS, 30, 50).draw(np.random.default_rng(2)), Settings(interval))
     centred, anchored = board.table(), board.table("S003")
     assert anchored.filter(system="S003").select("rating", "low", "high").row(0) == (1000, 1000, 1000)
     assert anchored.drop("rating", "low", "high").equals(centred.drop("rating", "low", "high"))
@@ -170,14 +170,14 @@ def test_an_anchor_reads_1000_and_changes_no_rank(interval):
 def test_the_bootstrap_equals_resampling_rows_and_refitting(monkeypatch, few):
     monkeypatch.setattr(bootstrap, "_FEW_PER_CELL", few)
     generator = np.random.default_rng(3)
-    votes = Design(400, STRENGTHS[:4], 1, 1, 0, 0).draw(generator)
+    votes = VoteDesign(400, STRENGTHS[:4], 1, 1, 0, 0).draw(generator)
     refits = [rank(votes.take(generator.integers(0, 400, 400))).rating for _ in range(600)]
     ours = rank(votes, Settings("vote", 4_000)).interval
     assert np.array(ours) == pytest.approx(np.quantile(refits, [0.025, 0.975], axis=0), abs=6)
 
 
 def test_the_seed_moves_the_bootstrap_alone():
-    votes = Design(500, STRENGTHS, 10, 10).draw(np.random.default_rng(0))
+    votes = VoteDesign(500, STRENGTHS, 10, 10).draw(np.random.default_rng(0))
     one, again, other = (rank(votes, Settings("vote", seed=seed)).table() for seed in (1, 1, 2))
     assert one.equals(again)
     assert one["rating"].equals(other["rating"]) and not one["low"].equals(other["low"])

@@ -3,18 +3,18 @@
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from designs import Design
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from model_agreement import davidson_by_poisson_regression, thurstone_by_probit_regression
+from simulations.model_agreement import davidson_by_poisson_regression, thurstone_by_probit_regression
 from support import votes_of
 
 from voicerank.analytics.pairwise.bradley_terry import POINTS_PER_LOG_ODDS
 from voicerank.analytics.pairwise.leaderboard import Settings, rank
 from voicerank.analytics.pairwise.models import MODELS
 from voicerank.analytics.pairwise.votes import OUTCOMES, SCORE_OF_A, votes_from_frame
+from voicerank.demo.designs import VoteDesign
 
-DESIGN = Design(1_500, (1.2, 0.4, 0.0, -0.3, -1.3), raters=300, sentences=400)
+DESIGN = VoteDesign(1_500, (1.2, 0.4, 0.0, -0.3, -1.3), raters=300, sentences=400)
 VOTES = DESIGN.draw(np.random.default_rng(3))
 
 
@@ -69,7 +69,7 @@ def test_davidson_has_its_maximum_where_only_a_cycle_with_a_tie_bounds_it():
     "options", [{"model": "davidson"}, {"model": "thurstone", "weights": "language"}, {"weights": "language"}]
 )
 def test_the_bootstrap_and_the_sandwich_agree_on_independent_votes(options):
-    votes = Design(3_000, (0.8, 0, -0.5), 3_000, 3_000, 0, 0).draw(np.random.default_rng(1))
+    votes = VoteDesign(3_000, (0.8, 0, -0.5), 3_000, 3_000, 0, 0).draw(np.random.default_rng(1))
     language = (np.arange(len(votes)) % 10 == 0).astype(int)
     resampled, sandwich = (
         np.ptp(rank(votes, Settings(**options, **more), language).interval, axis=0)
@@ -79,7 +79,7 @@ def test_the_bootstrap_and_the_sandwich_agree_on_independent_votes(options):
 
 
 def test_a_language_of_a_dozen_votes_widens_the_intervals_enough():
-    design, generator = Design(1_000, (0.5, 0, -0.5), 1_000, 1_000, 0, 0), np.random.default_rng(2)
+    design, generator = VoteDesign(1_000, (0.5, 0, -0.5), 1_000, 1_000, 0, 0), np.random.default_rng(2)
     language, truth = (np.arange(design.votes) < 12).astype(int), design.true_ratings()
     intervals = [rank(design.draw(generator), Settings(weights="language"), language).interval for _ in range(150)]
     assert np.mean([(low <= truth) & (truth <= high) for low, high in intervals]) > 0.92

@@ -2,14 +2,14 @@
 
 import numpy as np
 import pytest
-from designs import Design
-from rank_coverage import DESIGNS, by_gaps, by_overlap, outcomes
 from scipy import stats
+from simulations.rank_coverage import DESIGNS, by_gaps, by_overlap, outcomes
 
 from voicerank.analytics.inference.ranks import clearly_above, rank_range
 from voicerank.analytics.inference.student import p_value
 from voicerank.analytics.pairwise.comparison import Gap
 from voicerank.analytics.pairwise.leaderboard import rank
+from voicerank.demo.designs import VoteDesign
 
 
 def test_p_values_agree_with_scipy():
@@ -55,7 +55,7 @@ def test_testing_gaps_finds_more_real_ones_than_overlap_does():
 
 def test_two_systems_are_ranked_apart_exactly_when_compare_decides():
     generator = np.random.default_rng(0)
-    boards = [rank(Design(60, (0.7, 0), 6, 12).draw(generator)) for _ in range(100)]
+    boards = [rank(VoteDesign(60, (0.7, 0), 6, 12).draw(generator)) for _ in range(100)]
     decided = [Gap(board, 0, 1).interval[0] > 0 for board in boards]
     assert [board.clearly_above[0, 1] for board in boards] == decided
     assert 0 < sum(decided) < 100

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 import xgboost
-from driver_recovery import LANGUAGES, WEIGHTS, coverage, outcome_of, planted
+from simulations.driver_recovery import LANGUAGES, WEIGHTS, coverage, outcome_of, planted
 
 from voicerank.analytics.arrays import sigmoid
 from voicerank.analytics.drivers.explanation import Explanation

@@ -1,0 +1,1 @@
+"""Experiments with a known truth. Tests run a few draws of each, and the benchmarks thousands."""
