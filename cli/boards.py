@@ -6,7 +6,7 @@ import typer
 from typer import Argument, Option
 
 from voicerank import defaults
-from voicerank.cli.commands import command, study_of
+from voicerank.cli.commands import command, question, study_of
 from voicerank.cli.parameters import By, Seed
 
 if TYPE_CHECKING:
@@ -21,8 +21,7 @@ def leaderboard(
     study: "Study",
     filters: "Filters",
     files: Annotated[
-        list[str] | None,
-        Argument(metavar="FILE", help="Rank these files instead of the workspace. Nothing is kept."),
+        list[str] | None, Argument(metavar="FILE", help="Rank these files instead of the workspace. Nothing is kept.")
     ] = None,
     by: By = None,
     interval: Annotated[
@@ -63,25 +62,21 @@ def leaderboard(
     )
 
 
-@command()
-def counts(study: "Study", filters: "Filters", by: By = None) -> "Answer":
+@question
+def counts(by: By = None) -> None:
     """Count votes, systems, raters and sentences."""
-    return study.counts(by=by, **filters)
 
 
-@command()
-def pairs(study: "Study", filters: "Filters", by: By = None) -> "Answer":
+@question
+def pairs(by: By = None) -> None:
     """List the pairs of systems that have met, and how often."""
-    return study.pairs(by=by, **filters)
 
 
-@command()
-def demographics(study: "Study", filters: "Filters") -> "Answer":
+@question
+def demographics() -> None:
     """Count raters and votes by each rater attribute."""
-    return study.demographics(**filters)
 
 
-@command()
-def exclusions(study: "Study", filters: "Filters") -> "Answer":
+@question
+def exclusions() -> None:
     """Count the votes that do not count, by reason and date."""
-    return study.exclusions(**filters)

@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from voicerank import defaults
-from voicerank.cli.commands import command
+from voicerank.cli.commands import command, question
 from voicerank.cli.output import note
 from voicerank.cli.parameters import By, Seed
 
 if TYPE_CHECKING:
-    from voicerank.questions.answer import Answer
     from voicerank.questions.context import Filters
     from voicerank.study import Study
 
@@ -21,10 +20,8 @@ OpenWeights = Annotated[bool, Option("--open-weights", help="Only systems with o
 Provider = Annotated[list[str] | None, Option(metavar="NAME", help="Only this provider's systems. Repeatable.")]
 
 
-@command()
+@question
 def shortlist(
-    study: "Study",
-    filters: "Filters",
     max_price: MaxPrice = None,
     min_speed: MinSpeed = None,
     open_weights: OpenWeights = False,
@@ -35,41 +32,24 @@ def shortlist(
     ] = defaults.INTERVAL,
     min_votes: Annotated[int, Option(help="A system with fewer votes is provisional.")] = defaults.MIN_VOTES,
     seed: Seed = defaults.SEED,
-) -> "Answer":
+) -> None:
     """Recommend a system within a budget and other limits. Limits hide rows and change no rating."""
-    return study.shortlist(
-        max_price=max_price,
-        min_speed=min_speed,
-        open_weights=open_weights,
-        provider=provider,
-        by=by,
-        interval=interval,
-        min_votes=min_votes,
-        seed=seed,
-        **filters,
-    )
 
 
-@command()
+@question
 def prices(
-    study: "Study",
-    filters: "Filters",
     by: By = None,
     plans: Annotated[bool, Option("--plans", help="List every plan, not just the one that is used.")] = False,
-) -> "Answer":
+) -> None:
     """Convert prices to US dollars per million characters. Shows the working."""
-    return study.prices(by=by, plans=plans, **filters)
 
 
-@command()
+@question
 def throughput(
-    study: "Study",
-    filters: "Filters",
     by: By = None,
     history: Annotated[bool, Option("--history", help="Give the figure as it stood on each day.")] = False,
-) -> "Answer":
+) -> None:
     """Give each system's characters per second. It is the median of its last three days of timings."""
-    return study.throughput(by=by, history=history, **filters)
 
 
 @command()

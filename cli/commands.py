@@ -6,7 +6,7 @@ import shlex
 import subprocess
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import partial
+from functools import partial, wraps
 from inspect import Parameter
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -68,6 +68,19 @@ def command(name: str | None = None) -> Callable[[Command], Command]:
         return function
 
     return register
+
+
+def question(declared: Callable[..., None]) -> None:
+    """Register a command that passes its options and the filters to the `Study` method of the same name."""
+
+    @wraps(declared)
+    def ask(study: "voicerank.Study", filters: Mapping[str, Any], **options: Any) -> Any:
+        return getattr(study, declared.__name__)(**options, **filters)
+
+    provided = [Parameter(name, Parameter.POSITIONAL_OR_KEYWORD) for name in ("study", "filters")]
+    parameters = [*provided, *inspect.signature(declared).parameters.values()]
+    ask.__signature__ = inspect.Signature(parameters, return_annotation="Answer")  # type: ignore[attr-defined]
+    command()(ask)
 
 
 def study_of(context: typer.Context, files: Sequence[str]) -> "voicerank.Study":

@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from voicerank import defaults
-from voicerank.cli.commands import command
+from voicerank.cli.commands import command, question
 from voicerank.cli.output import note, show
 from voicerank.cli.parameters import By, Format, grouped
 from voicerank.errors import VoicerankError
@@ -83,24 +83,20 @@ def compare(
             note("To see whether it falls behind anywhere, add --axes or --slices.")
 
 
-@command()
-def head_to_head(study: "Study", filters: "Filters", by: By = None, axis: Axis = None) -> "Answer":
+@question
+def head_to_head(by: By = None, axis: Axis = None) -> None:
     """Give each pair's observed and predicted win rates."""
-    return study.head_to_head(by=by, axis=axis, **filters)
 
 
-@command()
+@question
 def timeline(
-    study: "Study",
-    filters: "Filters",
     by: By = None,
     period: Annotated[
         str, Option(metavar="auto|day|week|month|quarter|year", help="auto gives at most 16 periods.")
     ] = defaults.PERIOD,
     cumulative: Annotated[bool, Option("--cumulative", help="Count all earlier votes in each period.")] = False,
-) -> "Answer":
+) -> None:
     """Rate the systems period by period."""
-    return study.timeline(period=period, cumulative=cumulative, by=by, **filters)
 
 
 @command()

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from voicerank.cli.commands import command
+from voicerank.cli.commands import command, question
 from voicerank.cli.parameters import By, grouped
 
 if TYPE_CHECKING:
@@ -13,10 +13,9 @@ if TYPE_CHECKING:
     from voicerank.study import Study
 
 
-@command()
-def axes(study: "Study", filters: "Filters", by: By = None) -> "Answer":
+@question
+def axes(by: By = None) -> None:
     """Give each system's win rate on each axis. An axis is a quality such as expressiveness or noise."""
-    return study.axes(by=by, **filters)
 
 
 @command()

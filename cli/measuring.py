@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from voicerank import defaults
-from voicerank.cli.commands import command
+from voicerank.cli.commands import command, question
 from voicerank.cli.output import progress_bar
 from voicerank.cli.parameters import By
 
 if TYPE_CHECKING:
     from voicerank.questions.answer import Answer
-    from voicerank.questions.context import Filters
     from voicerank.study import Study
 
 Measure = Annotated[str | None, Argument(metavar="MEASURE", help="One measure, such as predicted_mos.")]
@@ -63,25 +62,21 @@ def measure(
         )
 
 
-@command()
-def measures(study: "Study", filters: "Filters", measure: Measure = None, by: By = None) -> "Answer":
+@question
+def measures(measure: Measure = None, by: By = None) -> None:
     """Give each system's mean machine scores. Each has its interval and the share of clips with a fault."""
-    return study.measures(measure, by=by, **filters)
 
 
-@command()
-def measure_segments(study: "Study", filters: "Filters", measure: Measure = None) -> "Answer":
+@question
+def measure_segments(measure: Measure = None) -> None:
     """Follow a machine measure along long recordings. By default it is the voice's similarity to the opening."""
-    return study.measure_segments(measure, **filters)
 
 
-@command()
-def measure_agreement(study: "Study", filters: "Filters", by: By = None) -> "Answer":
+@question
+def measure_agreement(by: By = None) -> None:
     """Say how well machine measures agree with listeners. Uses MOS and votes, by clip and by system."""
-    return study.measure_agreement(by=by, **filters)
 
 
-@command()
-def at_risk(study: "Study", filters: "Filters", by: By = None) -> "Answer":
+@question
+def at_risk(by: By = None) -> None:
     """List liked systems that fail on a machine measure."""
-    return study.at_risk(by=by, **filters)

@@ -1,59 +1,39 @@
 """Commands on how large a study must be."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from voicerank import defaults
-from voicerank.cli.commands import command
+from voicerank.cli.commands import question
 from voicerank.cli.parameters import By, Seed
 
-if TYPE_CHECKING:
-    from voicerank.questions.answer import Answer
-    from voicerank.questions.context import Filters
-    from voicerank.study import Study
 
-
-@command()
+@question
 def reliability(
-    study: "Study",
-    filters: "Filters",
     unit: Annotated[str, Option(metavar="rater|sentence|vote", help="What to draw.")] = defaults.UNIT,
     systems: Annotated[int | None, Option(metavar="N", help="Rank N random systems in each draw.")] = None,
     draws: Annotated[int | None, Option(help="Draws at each size. Default: 200, fewer for large boards.")] = None,
     by: By = None,
     seed: Seed = defaults.SEED,
-) -> "Answer":
+) -> None:
     """Show how the ranking settles with more raters. Also how its intervals narrow, and likewise for sentences."""
-    return study.reliability(unit, systems=systems, draws=draws, by=by, seed=seed, **filters)
 
 
-@command()
+@question
 def plan(
-    study: "Study",
-    filters: "Filters",
     margin: Annotated[
         float | None, Option(metavar="POINTS", help="Aim for ± this. Default: about 70% of today's widest.")
     ] = None,
     gap: Annotated[
         float | None, Option(metavar="POINTS", help="Aim to detect a gap of this size in 80% of studies.")
     ] = None,
-    system: Annotated[
-        list[str] | None, Option(metavar="SYSTEM", help="Plan for this system alone. Repeatable.")
+    systems: Annotated[
+        list[str] | None, Option("--system", metavar="SYSTEM", help="Plan for this system alone. Repeatable.")
     ] = None,
     cost_per_vote: Annotated[float | None, Option(help="The cost of one vote, in any currency.")] = None,
     cost_per_rater: Annotated[float | None, Option(help="The cost of recruiting one rater.")] = None,
     cost_per_sentence: Annotated[float | None, Option(help="The cost of one new sentence's clips.")] = None,
     by: By = None,
-) -> "Answer":
+) -> None:
     """Work out the raters or sentences still needed. Given prices, it adds their cost."""
-    return study.plan(
-        margin=margin,
-        gap=gap,
-        systems=system or (),
-        cost_per_vote=cost_per_vote,
-        cost_per_rater=cost_per_rater,
-        cost_per_sentence=cost_per_sentence,
-        by=by,
-        **filters,
-    )

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from voicerank.cli.commands import command
+from voicerank.cli.commands import command, question
 from voicerank.cli.parameters import By
 from voicerank.errors import VoicerankError
 
@@ -30,10 +30,9 @@ def raters(
     return replace(answer, table=answer.flagged) if flagged else answer
 
 
-@command()
-def first_played(study: "Study", filters: "Filters", by: By = None) -> "Answer":
+@question
+def first_played(by: By = None) -> None:
     """Estimate the advantage of being played first."""
-    return study.first_played(by=by, **filters)
 
 
 @command()

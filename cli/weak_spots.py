@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from voicerank import defaults
-from voicerank.cli.commands import command
+from voicerank.cli.commands import command, question
 from voicerank.cli.output import note
 from voicerank.cli.parameters import By
 
@@ -28,10 +28,9 @@ def weaknesses(
     return study.weaknesses(system, top=top or None, by=by, **filters)
 
 
-@command()
-def weak_slices(study: "Study", filters: "Filters", system: System, by: By = None) -> "Answer":
+@question
+def weak_slices(system: System, by: By = None) -> None:
     """List the slices in which a system does worst. Only losses beyond what its opponents predict count."""
-    return study.weak_slices(system, by=by, **filters)
 
 
 @command()
@@ -40,15 +39,11 @@ def regression_set(study: "Study", filters: "Filters", system: System, top: Top 
     return study.regression_set(system, top=top or None, **filters)
 
 
-@command()
+@question
 def sentence_votes(
-    study: "Study",
-    filters: "Filters",
-    system: System,
-    sentence: Annotated[str, Argument(metavar="SENTENCE", help="The sentence's id.")],
-) -> "Answer":
+    system: System, sentence: Annotated[str, Argument(metavar="SENTENCE", help="The sentence's id.")]
+) -> None:
     """List a system's votes on one sentence. Each has the axes lost and both clips."""
-    return study.sentence_votes(system, sentence, **filters)
 
 
 @command()

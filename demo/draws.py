@@ -15,8 +15,8 @@ def draw_outcomes(lead: Floats, tie_share: float, generator: np.random.Generator
     """Outcomes in which A's expected score is sigmoid(`lead`), with most ties between close systems."""
     chance = sigmoid(lead)
     tie = 4 * tie_share * chance * (1 - chance)
-    luck = generator.random(len(lead))
-    return np.select([luck < chance - tie / 2, luck < chance + tie / 2], [A_WINS, TIE], B_WINS)
+    uniform = generator.random(len(lead))
+    return np.select([uniform < chance - tie / 2, uniform < chance + tie / 2], [A_WINS, TIE], B_WINS)
 
 
 def on_five_points(heard: Floats) -> Floats:

@@ -73,8 +73,8 @@ def simulate_study(
     for (name, input_type), bonus in _STRONG_IN_INPUT.items():
         if name in names:
             on_sentence[(sentences["input_type"] == input_type).to_numpy(), names.index(name)] += bonus
-    taste = generator.normal(0, 0.35, (len(raters), systems))
-    heard_a, heard_b = (on_sentence[sentence, side] + taste[rater, side] for side in (a, b))
+    by_rater = generator.normal(0, 0.35, (len(raters), systems))
+    heard_a, heard_b = (on_sentence[sentence, side] + by_rater[rater, side] for side in (a, b))
     habit = np.full(len(raters), -1)
     bad = generator.choice(len(raters), len(raters) // 100, replace=False)
     habit[bad] = np.arange(len(bad)) % len(BAD_HABITS)

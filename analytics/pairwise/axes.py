@@ -56,7 +56,9 @@ def observed_rates(votes: Votes, credit: Floats) -> Rates:
     """The same with intervals, for the systems that have votes."""
     votes = votes.without_absent_systems()
     system, score = np.concatenate([votes.a, votes.b]), credit[:, votes.outcome].ravel()
-    sides = Ratings(votes.systems, system, score, np.tile(votes.rater, 2), np.tile(votes.sentence, 2), (0, 1))
+    # As on the board, a single sentence is the whole study rather than one cluster of it.
+    sentence = votes.sentence * (np.ptp(votes.sentence) > 0)
+    sides = Ratings(votes.systems, system, score, np.tile(votes.rater, 2), np.tile(sentence, 2), (0, 1))
     found, is_judged = np.full((3, len(votes.systems)), np.nan), ~np.isnan(score)
     if is_judged.any():
         found[:, np.bincount(system, is_judged) > 0] = shares(sides.take(is_judged))

@@ -49,7 +49,7 @@ with (
         else ui.choice("Fix at 1000", study.system_names(), "anchor", index=None, placeholder="The average system")
     )
     min_votes = st.number_input(
-        "Provisional below (votes)", 0, value=30, key="min_votes", bind="query-params", width=190
+        "Provisional below (votes)", 0, value=defaults.MIN_VOTES, key="min_votes", bind="query-params", width=190
     )
     pool_tests = "test" in study.slicing_fields() and st.toggle(
         "Pool tests that disagree", key="pool_tests", bind="query-params"

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from voicerank import defaults
 from voicerank.charts.timeline import MOST_LINES
 from voicerank.dashboard.components import ui
 from voicerank.dashboard.components.context import ask, current
@@ -15,7 +16,7 @@ with options:
         "Systems", study.system_names(), key="systems", bind="query-params", placeholder="The highest rated", width=360
     )
     cumulative = st.toggle("Include earlier votes", key="cumulative", bind="query-params")
-answer = ask(study.timeline, where=where, period=period or "auto", cumulative=cumulative)
+answer = ask(study.timeline, where=where, period=period or defaults.PERIOD, cumulative=cumulative)
 with top:
     ui.lead(answer)
 ui.chart(answer.chart(chosen), "Each system's rating in each period, with its 95% band")

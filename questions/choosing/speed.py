@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Unpack
 
 import polars as pl
@@ -23,7 +23,6 @@ _FEW_TIMINGS = 5
 _LEADS = "is the fastest"
 
 
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Throughput(Answer):
     def chart(self) -> charts.Chart:
         """Each median with the middle half of its timings; for a history, a line for each system."""

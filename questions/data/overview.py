@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Unpack
 
 import polars as pl
@@ -16,14 +15,12 @@ from voicerank.warehouse.queries.selecting import nothing_in
 from voicerank.wording import counted, listed
 
 
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Pairs(Answer):
     def chart(self) -> charts.Chart:
         """The number of votes on each pair of systems."""
         return self._labelled(charts.overview.pair_counts(self.table))
 
 
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Demographics(Answer):
     def chart(self) -> charts.Chart:
         """The raters with each attribute."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, fields
 from typing import Unpack
 
 import polars as pl
@@ -52,7 +52,6 @@ _HOW_RISK_READS = (
 )
 
 
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class MeasureAgreement(Answer):
     def chart(self, against: str | None = None, level: str | None = None) -> charts.Chart:
         """Each measure's agreement with its interval: every comparison, or one `against` at one `level`."""

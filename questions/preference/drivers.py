@@ -48,14 +48,12 @@ class Drivers(Answer):
         return self._panels(lambda part: charts.drivers.effects(part.model.importance))
 
 
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Accuracy(Drivers):
     def chart(self) -> charts.Chart:
         """The held-out accuracy of each model."""
         return self._panels(lambda part: charts.drivers.accuracy(part.table))
 
 
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Gains(Drivers):
     def chart(self) -> charts.Chart:
         """What the system gains or loses on each axis, with its interval."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Unpack
 
 import polars as pl
@@ -21,7 +20,6 @@ from voicerank.wording import counted
 RATES = ("observed", "predicted", "difference")
 
 
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class HeadToHead(Answer):
     def chart(self, show: str = "observed") -> charts.Chart:
         """A matrix of win rates: "observed", "predicted", or their "difference"."""

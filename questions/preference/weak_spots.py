@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Unpack
 
 import polars as pl
@@ -30,14 +29,12 @@ _CLEAR = "A {0} is clear when its excess stays above zero after allowing for the
 Found = tuple[dict[str, str], Rows, Losses]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Weaknesses(Answer):
     def chart(self) -> charts.Chart:
         """The excess losses of the worst sentences."""
         return self._labelled(charts.weak_spots.worst_sentences(self.table))
 
 
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class WeakSlices(Answer):
     def chart(self) -> charts.Chart:
         """The worst slices, with their intervals."""

@@ -1,7 +1,6 @@
 """What would leaving out these raters change, and who has been left out?"""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, Unpack
 
@@ -22,7 +21,6 @@ Rater = str | tuple[str, str | None]
 _NO_BOARD = "They have no votes here, so no leaderboard changes."
 
 
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class ExcludedRaters(Answer):
     def active(self, test: str | None = None) -> list[tuple[str, str | None]]:
         """Each rater who is excluded now, with their test."""

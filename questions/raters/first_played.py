@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Unpack
 
 import polars as pl
@@ -17,7 +16,6 @@ from voicerank.questions.preference.compare_wording import signed_span
 from voicerank.warehouse.queries.votes import heard_first
 
 
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class FirstPlayed(Answer):
     def chart(self) -> charts.Chart:
         """The advantage with its interval."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Unpack
 
 import polars as pl
@@ -21,7 +20,6 @@ from voicerank.warehouse.queries.votes import checks_by_rater, language_codes, p
 from voicerank.wording import counted, listed
 
 
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Raters(Answer):
     @property
     def flagged(self) -> pl.DataFrame:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Unpack
 
 import numpy as np
@@ -27,14 +26,12 @@ from voicerank.warehouse.queries.slices import Slice
 from voicerank.wording import counted, listed
 
 
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class MosRaters(ScoreBoards):
     def chart(self) -> charts.Chart:
         """Each rater's bias against their inconsistency."""
         return self._panels(lambda part: charts.raters.bias_plot(part.table))
 
 
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class MosAgreement(ScoreBoards):
     def chart(self) -> charts.Chart:
         """Each system's mean score against its rating from the votes."""

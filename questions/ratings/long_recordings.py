@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Unpack
 
 import polars as pl
@@ -21,7 +20,6 @@ FLAGS = {"artefact": "Segments with an artefact", "speaker": "Speaker rightly id
 _UNTESTED = "no system has the three segments that a test of drift needs."
 
 
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Drift(ScoreBoards):
     def chart(self) -> charts.Chart:
         """Each system's change per minute, with its interval."""
@@ -32,7 +30,6 @@ class Drift(ScoreBoards):
         return self._panels(lambda part: charts.recordings.share_plot(part.table, self.palette, flag, FLAGS[flag]))
 
 
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Along(ScoreBoards):
     def chart(self) -> charts.Chart:
         """Each system's mean score along the recording."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import combinations
 from typing import Unpack
 
@@ -37,7 +36,6 @@ _LEADS = "scores highest"
 _MOST_POOLS = 6
 
 
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Mos(ScoreBoards):
     @property
     def is_side_by_side(self) -> bool:
@@ -53,14 +51,12 @@ class Mos(ScoreBoards):
         )
 
 
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class MosDifferences(ScoreBoards):
     def chart(self) -> charts.Chart:
         """One system's gaps with their intervals, or those of all pairs as a grid."""
         return self._panels(lambda part: charts.scores.difference_plot(part.table, part.format))
 
 
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class MosDistribution(ScoreBoards):
     def chart(self) -> charts.Chart:
         """The share of each score in each system's ratings."""

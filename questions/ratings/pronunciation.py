@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Unpack
 
 import numpy as np
@@ -38,7 +38,6 @@ _LEADS = "pronounces best"
 _MOST_SIDE_BY_SIDE = 6
 
 
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Pronunciation(ScoreBoards):
     @property
     def is_side_by_side(self) -> bool:

@@ -70,7 +70,10 @@ def test_a_name_cannot_send_escape_sequences_to_the_terminal(study, cli):
 
 @pytest.mark.parametrize(
     ("command", "heavy"),
-    [("--help", "numpy polars duckdb"), ("leaderboard", "scipy altair streamlit pandas xgboost shap")],
+    [
+        ("--help", "numpy polars duckdb"),
+        ("leaderboard", "scipy.sparse scipy.stats altair streamlit pandas xgboost shap"),
+    ],
 )
 def test_a_command_imports_only_what_it_needs(small_demo, command, heavy):
     run = [sys.executable, "-X", "importtime", "-m", "voicerank.cli", "--workspace", small_demo.folder, command]

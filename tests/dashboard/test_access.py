@@ -168,8 +168,8 @@ def test_only_invited_listeners_hear_a_clip_and_nobody_uploads(study, serve, pag
 @pytest.mark.parametrize(
     ("sharing", "password", "cause"),
     [
-        (Sharing(public=True), PASSWORD, "nobody would be asked for it under --public"),
-        (Sharing(allowed=("@example.org",)), PASSWORD, "nobody would be asked for it under --allow"),
+        (Sharing(public=True), PASSWORD, "nobody would be asked for it under `public`"),
+        (Sharing(allowed=("@example.org",)), PASSWORD, "nobody would be asked for it under `allow`"),
         (Sharing(), "short", "at least 8 characters"),
         (Sharing(allowed=("example.org",)), "", "is neither"),
     ],

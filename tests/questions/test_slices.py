@@ -62,7 +62,7 @@ def test_simulated_data_is_labelled_in_every_export(small_demo, study):
         ({"since": "2030-01-01"}, "No votes match since 2030-01-01"),
         ({"anchor": "Aurra"}, "Did you mean Aurora"),
         ({"anchor": "Ember", "where": {"language": "Urdu"}}, "no votes in this slice"),
-        ({"resamples": 100}, "--interval vote"),
+        ({"resamples": 100}, 'interval="vote"'),
         ({"axis": "nois"}, "Did you mean noise"),
     ],
 )

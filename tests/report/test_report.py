@@ -96,8 +96,8 @@ def test_a_chart_that_ends_its_renderer_is_an_error_and_the_old_report_stays(stu
 @pytest.mark.parametrize(
     ("options", "said"),
     [
-        ({"where": {"team": "secret-north"}}, "--public-field team"),
-        ({"grid": "Team"}, "--public-field team"),
+        ({"where": {"team": "secret-north"}}, "public_fields=team"),
+        ({"grid": "Team"}, "public_fields=team"),
         ({"where": {"Rater": "secret-rater-1"}}, "never holds rater ids"),
         ({"grid": "rater", "public_fields": ["rater"]}, "never holds rater ids"),
         ({"public_fields": ["taem"]}, "Did you mean team"),

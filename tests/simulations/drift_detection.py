@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from voicerank.analytics.ratings.drift import Segments
+from voicerank.analytics.ratings.drift import Segments, slopes
 from voicerank.analytics.ratings.scores import Ratings
 from voicerank.demo.draws import on_five_points
-from voicerank.questions.ratings.long_recordings import drift
 
 DESIGNS = {
     "20 recordings of 10 segments, 3 raters each": (20, 10, 3),
@@ -32,5 +31,5 @@ def recordings(shape, per_minute, generator, systems=1):
 def alarm_rate(shape, per_minute, studies, systems=1, seed=0):
     """The share of studies in which any system is said to fall or rise."""
     generator = np.random.default_rng(seed)
-    tables = (drift(recordings(shape, per_minute, generator, systems), systems) for _ in range(studies))
+    tables = (slopes(recordings(shape, per_minute, generator, systems), systems) for _ in range(studies))
     return float(np.mean([table["verdict"].is_in(["falls", "rises"]).any() for table in tables]))

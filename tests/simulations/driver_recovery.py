@@ -16,13 +16,13 @@ def outcome_of(good):
     return np.array([BOTH_BAD, B_WINS, A_WINS, BOTH_GOOD])[2 * good[0] + good[1]]
 
 
-def planted(votes, generator, tastes=0.0):
+def planted(votes, generator, spread=0.0):
     """Votes whose sides are liked by the logistic model `WEIGHTS`, each axis's verdicts, and the best accuracy.
 
-    With `tastes`, each rater has weights of their own and each sentence makes some axes harder.
+    With `spread`, each rater has weights of their own and each sentence makes some axes harder.
     """
     rater, sentence = (generator.integers(1, max(votes // each, 10) + 1, votes) for each in (40, 10))
-    harder, own = (generator.normal(0, tastes, (codes.max() + 1, len(AXES)))[codes] for codes in (sentence, rater))
+    harder, own = (generator.normal(0, spread, (codes.max() + 1, len(AXES)))[codes] for codes in (sentence, rater))
     good = generator.random((2, votes, len(AXES))) < sigmoid(harder)
     chance = sigmoid(((good - 0.5) * (WEIGHTS + own)).sum(axis=2) + 0.3)
     liked, a = generator.random(chance.shape) < chance, generator.integers(0, 2, votes)
@@ -36,7 +36,7 @@ def coverage(votes, studies, seed=0):
     generator = np.random.default_rng(seed)
 
     def explained(size):
-        found = Explanation(collapse(*planted(size, generator, tastes=0.5)[:2]))
+        found = Explanation(collapse(*planted(size, generator, spread=0.5)[:2]))
         return found.importance, found.effect
 
     truth = explained(100 * votes)

@@ -16,7 +16,7 @@ VOTES_BETWEEN_LOOKS = 100
 
 
 class Arena:
-    """Simulated raters and sentences with tastes, as in `Design`, for pairs that are chosen one at a time."""
+    """Simulated raters and sentences with tastes, as in `VoteDesign`, for pairs that are chosen one at a time."""
 
     def __init__(self, earlier_votes, generator):
         size = ESTABLISHED + 1

@@ -13,7 +13,7 @@ from voicerank.analytics.inference.correlation import spearman_by_row
 from voicerank.analytics.pairwise.leaderboard import rank
 from voicerank.analytics.pairwise.votes import points, votes_from_frame
 from voicerank.analytics.planning.forecast import detectable_gaps, margins
-from voicerank.analytics.planning.reliability import Curve, curve, strengths
+from voicerank.analytics.planning.reliability import budget_of, curve, strengths
 from voicerank.analytics.planning.subsamples import Units, connected_subsets
 from voicerank.demo.designs import VoteDesign
 
@@ -51,13 +51,13 @@ def test_separate_halves_of_level_systems_do_not_agree():
     votes = VoteDesign(3_000, (0.0,) * 14, raters=60, sentences=60, sentence_sd=0).draw(np.random.default_rng(0))
     found = curve(Units(votes, votes.rater), 14, draws=20, seed=1)
     half = found.table.filter(size=30).row(0, named=True)
-    assert found.budget() is None
+    assert budget_of(found.table) is None
     assert abs(half["halves_rho"]) < 0.4 < half["rho"]
 
 
 def test_the_budget_is_where_rho_stays_above_the_line():
     table = pl.DataFrame({"size": [5, 10, 20, 50, 100], "rho": [0.96, 0.94, 0.95, 0.99, 1.0]})
-    assert Curve(table, 200, 5).budget() == 20
+    assert budget_of(table) == 20
 
 
 def test_votes_without_a_rater_are_units_of_their_own():
@@ -95,7 +95,7 @@ def test_independent_votes_need_the_textbook_number():
 def test_more_raters_cannot_make_up_for_few_sentences():
     design = VoteDesign(4_000, (0.2, 0.0), raters=200, sentences=10)
     forecast = margins(rank(design.draw(np.random.default_rng(0))), np.arange(2))
-    assert forecast.growth_for(("rater",), 0.7 * forecast.reach()) is None
-    assert 1 < forecast.growth_for(("sentence",), 0.7 * forecast.reach()) < 2.2
+    assert forecast.growth_for(("rater",), 0.7 * forecast.precision()) is None
+    assert 1 < forecast.growth_for(("sentence",), 0.7 * forecast.precision()) < 2.2
     crowd = replace(design, votes=80_000, raters=4_000).draw(np.random.default_rng(1))
-    assert margins(rank(crowd), np.arange(2)).reach() > 0.5 * forecast.reach()
+    assert margins(rank(crowd), np.arange(2)).precision() > 0.5 * forecast.precision()

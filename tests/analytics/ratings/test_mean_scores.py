@@ -11,11 +11,10 @@ from statsmodels.stats.proportion import proportion_confint
 
 from voicerank.analytics.raters.bias import fit_raters
 from voicerank.analytics.raters.screening import ASTRAY, ONE_SCORE, rater_table
-from voicerank.analytics.ratings.drift import MOST_STEPS, along
+from voicerank.analytics.ratings.drift import MOST_STEPS, along, slopes
 from voicerank.analytics.ratings.mos import mean_scores
 from voicerank.analytics.ratings.scores import Ratings
 from voicerank.analytics.ratings.shares import shares
-from voicerank.questions.ratings.long_recordings import drift
 
 
 def drawn(design=LAB, seed=0):
@@ -51,7 +50,7 @@ def test_the_variance_by_rater_is_that_of_statsmodels():
 
 
 def test_planted_biases_are_recovered():
-    ratings, planted = drawn(replace(LAB, qualities=(3.3, 3.1, 2.9, 2.7), bias_sd=0.4, taste_sd=0))
+    ratings, planted = drawn(replace(LAB, qualities=(3.3, 3.1, 2.9, 2.7), bias_sd=0.4, rater_sd=0))
     found, planted = fit_raters(ratings).bias[1:], planted[1:] - planted[1:].mean()
     assert np.corrcoef(found, planted)[0, 1] > 0.95
     assert np.abs(found - planted).max() < 0.2
@@ -113,14 +112,14 @@ def test_the_slope_is_that_of_a_regression_within_each_listening():
     segments = recordings((10, 8, 2), -0.1, np.random.default_rng(0))
     listenings = np.eye(20)[segments.ratings.rater - 1]
     expected = sm.OLS(segments.ratings.score, np.column_stack([segments.start / 60, listenings])).fit().params[0]
-    assert drift(segments, 1)["per_minute"].item() == pytest.approx(expected)
+    assert slopes(segments, 1)["per_minute"].item() == pytest.approx(expected)
 
 
 def test_harsh_raters_who_hear_the_later_half_are_no_drift():
     segments = recordings((20, 10, 3), 0, np.random.default_rng(0))
     late = segments.start >= 300
     ratings = replace(segments.ratings, rater=segments.ratings.rater + 20 * late, score=segments.ratings.score - late)
-    assert drift(replace(segments, ratings=ratings), 1)["verdict"].item() == "no drift found"
+    assert slopes(replace(segments, ratings=ratings), 1)["verdict"].item() == "no drift found"
 
 
 def test_uneven_starts_are_gathered_into_steps():

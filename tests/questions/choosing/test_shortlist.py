@@ -168,10 +168,10 @@ def test_mistaken_limits(market, study):
     with pytest.raises(VoicerankError, match="Did you mean Acme"):
         market.shortlist(provider="Acne")
     for budget in (-1, float("nan")):
-        with pytest.raises(VoicerankError, match="--max-price takes"):
+        with pytest.raises(VoicerankError, match="`max_price` takes"):
             market.shortlist(max_price=budget)
     study.load({"votes": votes_of(("Best", "Good", "a", 5)), "systems": SYSTEMS})
-    with pytest.raises(NoData, match="--min-speed cannot apply"):
+    with pytest.raises(NoData, match="`min_speed` cannot apply"):
         study.shortlist(min_speed=10)
 
 

@@ -31,7 +31,9 @@ def test_each_system_keeps_its_own_last_three_days(study):
     study.load(timings(("A", 0, 100), ("A", 30, 10), ("A", 71, 60), ("A", 72, 1), ("B", 96, 400), ("B", 160, 200)))
     answer = study.throughput()
     assert answer.table.select("system", "chars_per_second", "timings").rows() == [("B", 300, 2), ("A", 60, 3)]
-    assert answer.headline.endswith("too few or varied to rank it above A. Timed earlier: B (6 Mar 2026).")
+    assert answer.headline.endswith(
+        "too close to call; the top speed is 300 characters a second. Timed earlier: B (6 Mar 2026)."
+    )
 
 
 def test_only_like_lengths_are_compared(study):
@@ -40,7 +42,7 @@ def test_only_like_lengths_are_compared(study):
     assert "fastest" not in apart.headline and apart.table["rank_worst"].to_list() == [1, 1]
     assert apart.table["text_length"].to_list() == ["500 characters", "30 characters"]
     study.load(timed("Quick", [480] * 5, 1_000))
-    assert study.throughput().headline.startswith("On 480 to 500 characters, Quick is the fastest, at 490")
+    assert study.throughput().headline.startswith("On 480 to 500 characters, Quick is the fastest, with 490")
     assert "Quick is the fastest" in study.report().html
 
 

@@ -137,7 +137,7 @@ def test_a_missing_speaker_model_is_said_and_a_named_one_is_used(study, clips, h
     ("options", "message"),
     [
         ({"reference": "Nobody"}, "is neither"),
-        ({"wav2vec": "some/model"}, "add --reference"),
+        ({"wav2vec": "some/model"}, "add `reference`"),
         ({"speaker_model": "nowhere"}, "There is no nowhere"),
         ({"segment_seconds": 1}, "takes 5 to 20"),
         ({"workers": 0}, "1 or more"),

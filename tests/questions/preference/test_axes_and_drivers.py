@@ -22,7 +22,7 @@ def test_rates_are_those_of_a_count_by_hand(study):
         ("A", "noise", pytest.approx(8 / 12), 0.7, 12),
         ("B", "noise", pytest.approx(4 / 12), 0.3, 12),
     ]
-    assert axes.headline == "No system clearly leads on noise."
+    assert axes.headline == "First place is too close to call on noise."
     assert axes.rates("good")["rate"].to_list() == [0.7, 0.3]
     assert "Noise" in vl_convert.vegalite_to_svg(axes.chart().to_json())
 

@@ -14,7 +14,7 @@ def test_the_curve_ends_at_the_leaderboard_and_repeats_with_its_seed(small_demo)
 
 def test_votes_without_raters_can_be_drawn_one_by_one(study):
     study.load(votes_of(("A", "B", "a", 40), ("A", "B", "b", 10), ("B", "C", "a", 30), ("X", "Y", "a", 5)))
-    with pytest.raises(NoData, match="--unit vote"):
+    with pytest.raises(NoData, match='unit="vote"'):
         study.reliability()
     answer = study.reliability("vote", draws=10)
     assert answer.table["size"][-1] == 80
@@ -42,7 +42,7 @@ def test_a_plan_says_when_nothing_is_needed_and_when_one_way_cannot_work(small_d
     [
         ("reliability", {"unit": "raters"}, "Did you mean rater"),
         ("reliability", {"systems": 8}, "2 to 7"),
-        ("reliability", {"draws": 0}, "--draws takes"),
+        ("reliability", {"draws": 0}, "`draws` takes"),
         ("reliability", {"where": {"rater": "R0001"}}, "only one rater"),
         ("plan", {"margin": 5, "gap": 5}, "not both"),
         ("plan", {"margin": 0}, "above 0"),

@@ -77,7 +77,7 @@ def test_an_id_holds_within_its_test(study):
     for test, votes in (("one", 3), ("two", 5)):
         study.load(votes_of(("A", "B", "a", votes), ("A", "B", "b", 1), rater="r1", test=test))
     assert study.raters().table.select("rater", "test", "votes").rows() == [("r1", "one", 4), ("r1", "two", 6)]
-    with pytest.raises(VoicerankError, match="--test"):
+    with pytest.raises(VoicerankError, match="`test`"):
         study.exclusion_preview("r1")
     with pytest.raises(VoicerankError, match="Did you mean r1"):
         study.exclude_raters([("r1", "one"), ("r11", None)])

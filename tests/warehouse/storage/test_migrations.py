@@ -17,7 +17,7 @@ from voicerank.warehouse.storage.workspace import Workspace
 ARCHIVES = sorted((ROOT / "tests" / "workspaces").glob("*.tar.xz"))
 KILLED = """
 import os, voicerank
-from voicerank.warehouse import drafts
+from voicerank.warehouse.storage import drafts
 drafts.derive = lambda connection: os._exit(9)
 voicerank.open().counts()
 """
