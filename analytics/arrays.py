@@ -16,8 +16,7 @@ np.empty(30 * 2**20, dtype=np.uint8)
 
 
 def sigmoid(log_odds: Floats) -> Floats:
-    chance: Floats = 1 / (1 + np.exp(np.minimum(-log_odds, 700)))
-    return chance
+    return 1 / (1 + np.exp(np.minimum(-log_odds, 700)))
 
 
 def sum_by(index: Ints, values: Floats | None, size: int) -> Floats:

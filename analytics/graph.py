@@ -29,11 +29,9 @@ def components(edges: Bools) -> Ints:
         return np.zeros(len(edges), dtype=np.intp)
 
     _, first, label = np.unique(scipy.sparse.csgraph.connected_components(edges, connection="strong")[1], True, True)
-    in_order: Ints = np.argsort(np.argsort(first))[label]
-    return in_order
+    return np.argsort(np.argsort(first))[label]
 
 
 def same(label: Ints) -> Bools:
     """Whether each two nodes share a label."""
-    shared: Bools = label[:, None] == label[None, :]
-    return shared
+    return label[:, None] == label[None, :]

@@ -55,7 +55,6 @@ class Config(SettingsTable):
     title: Words = "Listening test"
     instructions: str = ""
     clips: Annotated[Path, AfterValidator(_beside_the_file)] | None = None
-    task_name: str
     task: Task
     arena: Words | None = None
     match_loudness: bool = True
@@ -84,7 +83,7 @@ class Config(SettingsTable):
         if foreign := [key for key in own if key not in TASKS[name].model_fields]:
             raise ValueError(f'{foreign[0]} does not apply to task = "{name}"')
         others = {key: value for key, value in given.items() if key not in own}
-        return others | {"task_name": name, "task": TASKS[name].model_validate(own)}
+        return others | {"task": TASKS[name].model_validate(own)}
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
@@ -99,6 +98,10 @@ class Config(SettingsTable):
         if self.clips is None and not isinstance(self.task, Preference):
             raise ValueError(f'task = "{self.task_name}" needs clips = "FOLDER"')
         return self
+
+    @property
+    def task_name(self) -> str:
+        return next(name for name, task in TASKS.items() if type(self.task) is task)
 
     def must_hear(self, item: Item) -> tuple[float, ...]:
         """The seconds of each clip."""

@@ -42,7 +42,7 @@ class Lineup:
         self._matchmaker = Matchmaker(scored, generator, opponent_cap)
 
     def places(self, item: Item) -> list[int]:
-        """Of the item's voices; empty if one has left the test since."""
+        """The places of the item's two voices in `names`, or none if one has left the test since."""
         found = [self._place[side.name] for side in item.sides if side.name in self._place]
         return found if len(found) == 2 else []
 

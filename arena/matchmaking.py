@@ -54,8 +54,7 @@ class Matchmaker:
         information = bradley_terry.laplacian((self._games + 2 * prior) * per_vote)
         covariance = bradley_terry.centred_inverse(information, np.zeros(size, dtype=np.int64))
         gain = per_vote * _of_gaps(covariance @ covariance) / (1 + per_vote * _of_gaps(covariance))
-        sharpened: Floats = np.maximum(gain / gain.max(), 1e-9) ** _SHARPNESS
-        return sharpened
+        return np.maximum(gain / gain.max(), 1e-9) ** _SHARPNESS
 
     def _within_cap(self, eligible: Bools) -> Bools:
         """A system with few possible opponents has to meet each more often."""
@@ -67,5 +66,4 @@ class Matchmaker:
 def _of_gaps(matrix: Floats) -> Floats:
     """dᵀMd for each d = ei − ej."""
     own = np.diag(matrix)
-    forms: Floats = own[:, None] + own[None, :] - 2 * matrix
-    return forms
+    return own[:, None] + own[None, :] - 2 * matrix

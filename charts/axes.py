@@ -31,11 +31,10 @@ def radar(
         angle, length = pl.col("spoke") * tau / len(axes), (pl.col("rate") - centre) / (rings[-1] - centre)
         across = [alt.ExprRef(f"width / 2 {sign} {radius}") for sign in "-+"]
         up = [alt.ExprRef(f"{height} / 2 {sign} {radius}") for sign in "+-"]
-        chart: alt.Chart = alt.Chart(frame.with_columns(x=length * angle.sin(), y=length * angle.cos())).encode(
+        return alt.Chart(frame.with_columns(x=length * angle.sin(), y=length * angle.cos())).encode(
             x=alt.X("x:Q", axis=None, scale=alt.Scale(domain=[-1, 1], range=across)),
             y=alt.Y("y:Q", axis=None, scale=alt.Scale(domain=[-1, 1], range=up)),
         )
-        return chart
 
     spokes = pl.DataFrame({"axis": axes}).with_row_index("spoke")
     web = spokes.join(pl.DataFrame({"rate": [centre, *rings]}), how="cross")

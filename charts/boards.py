@@ -13,12 +13,11 @@ MOST_LINES = 10
 def _places_down(row: str, palette: Sequence[str], shown: Sequence[str]) -> alt.Chart:
     """The base of a chart that follows each system's `place` from one `row` to the next."""
     axis = alt.Axis(orient="top", tickMinStep=1, format="d", grid=True, gridColor=MUTED, gridOpacity=0.15)
-    base: alt.Chart = alt.Chart().encode(
+    return alt.Chart().encode(
         x=alt.X("place:Q", title="Place", axis=axis, scale=alt.Scale(zero=False, nice=False, padding=20)),
         y=names_axis(row),
         color=system_colour(palette, shown, legend=True),
     )
-    return base
 
 
 def rank_shifts(boards: Sequence[tuple[str, pl.DataFrame]], palette: Sequence[str], systems: Sequence[str]) -> Chart:

@@ -57,7 +57,7 @@ def distribution_plot(table: pl.DataFrame) -> Chart:
     data = table.with_columns(place=pl.int_range(pl.len()).over("system"))
     colours = _LOW_TO_HIGH if len(scores) == len(_LOW_TO_HIGH) else alt.SchemeParams("redyellowblue", count=len(scores))
     scale = alt.Scale(domain=scores, **{"range" if isinstance(colours, list) else "scheme": colours})  # type: ignore[arg-type]
-    bars: alt.Chart = (
+    return (
         alt.Chart(data)
         .mark_bar()
         .encode(
@@ -69,7 +69,6 @@ def distribution_plot(table: pl.DataFrame) -> Chart:
         )
         .properties(height=alt.Step(30 if data["system"].n_unique() <= 20 else 20))
     )
-    return bars
 
 
 def agreement_plot(table: pl.DataFrame, palette: Sequence[str], format: str) -> Chart:

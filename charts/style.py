@@ -50,8 +50,7 @@ def names_axis(field: str = "system") -> alt.Y:
 
 def dashed_line() -> alt.Chart:
     """A guide, to be placed with a datum. The aggregate draws it once rather than once for each row."""
-    line: alt.Chart = alt.Chart().transform_aggregate(rows="count()").mark_rule(color=MUTED, strokeDash=[4, 4])
-    return line
+    return alt.Chart().transform_aggregate(rows="count()").mark_rule(color=MUTED, strokeDash=[4, 4])
 
 
 def finished(chart: AnyChart, simulated: bool) -> AnyChart:

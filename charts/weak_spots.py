@@ -29,5 +29,4 @@ def worst_sentences(table: pl.DataFrame) -> Chart:
         .mark_bar(color=ACCENT)
         .encode(y=names_axis("row"), x=alt.X("excess_losses:Q", title="Excess losses"), tooltip=["text:N", "votes:Q"])
     )
-    chart: alt.Chart = bars.properties(height=alt.Step(ROW_HEIGHT))
-    return chart
+    return bars.properties(height=alt.Step(ROW_HEIGHT))

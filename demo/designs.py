@@ -89,5 +89,4 @@ class RatingDesign:
     def true_means(self) -> Floats:
         """Over all raters and sentences; the ends of the scale pull them toward its middle."""
         spread = np.linalg.norm([self.bias_sd, self.rater_sd, self.sentence_sd, self.noise_sd])
-        means: Floats = 1 + ndtr((np.array(self.qualities)[:, None] - np.arange(1.5, 5)) / spread).sum(axis=1)
-        return means
+        return 1 + ndtr((np.array(self.qualities)[:, None] - np.arange(1.5, 5)) / spread).sum(axis=1)

@@ -145,8 +145,7 @@ def _raters(count: int, generator: np.random.Generator) -> pl.DataFrame:
 
 def _of_language(language: Ints, count: int, generator: np.random.Generator) -> Ints:
     available = (count - language + len(LANGUAGES) - 1) // len(LANGUAGES)
-    rows: Ints = language + len(LANGUAGES) * generator.integers(0, available)
-    return rows
+    return language + len(LANGUAGES) * generator.integers(0, available)
 
 
 def _outcomes(heard_a: Floats, heard_b: Floats, habit: Ints, generator: np.random.Generator) -> Ints:

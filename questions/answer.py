@@ -1,7 +1,5 @@
 """What every question returns: a table, a sentence, the notes on it, and where its numbers came from."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -73,10 +71,10 @@ class Answer:
         """
         where, palette = rows.slice.labels if rows else {}, tuple(context.system_names())
         parts = tuple(replace(part, headline=_opened(part, where, palette)) for part in parts)
+        said = headline or joint_headline([part.headline for part in parts if part.headline], summary)
         joined: dict[str, Any] = {
             "table": stacked((part.labels, part.table) for part in parts),
-            "headline": preface
-            + (headline or joint_headline([part.headline for part in parts if part.headline], summary)),
+            "headline": preface + said,
             "notes": (*before, *joint_notes([(part.labels, part.notes) for part in parts]), *after),
         }
         return cls(rows=rows, is_simulated=context.simulated, parts=parts, palette=palette, **joined | fields)

@@ -1,7 +1,5 @@
 """Which sections a report has. One without data is left out."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace

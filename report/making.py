@@ -1,7 +1,5 @@
 """One file that tells the whole decision to someone who will install nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import date

@@ -1,7 +1,5 @@
 """The sections of a report, each made from one of the study's answers."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any

@@ -1,7 +1,5 @@
 """Charts as SVG elements that can stand inside an HTML page."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import subprocess

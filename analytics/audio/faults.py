@@ -87,8 +87,7 @@ def _clipped_share(channels: Samples) -> float:
 def _silence_around(silent: Bools) -> Floats:
     """For each frame, the length in frames of the silence that it lies in."""
     run = np.cumsum(~silent, dtype=np.int64)
-    lengths: Floats = sum_by(run, silent.astype(np.float64), 0)[run] * silent
-    return lengths
+    return sum_by(run, silent.astype(np.float64), 0)[run] * silent
 
 
 def _power(decibels: float) -> float:

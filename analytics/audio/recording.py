@@ -59,8 +59,7 @@ class Recording:
 
     def speech(self, span: Span) -> Samples:
         """Mono, at `RATE`."""
-        samples: Samples = soxr.resample(self.channels(span).mean(axis=1), self.rate, RATE)
-        return samples
+        return soxr.resample(self.channels(span).mean(axis=1), self.rate, RATE)
 
     def _rewind(self) -> None:
         """Seeking rests on the header, so the way back is to decode from the start."""

@@ -67,13 +67,11 @@ class Comparer:
     def _contour(self, speech: Samples, frames: Ints) -> Floats:
         """Log pitch at these frames; NaN where there is no voice."""
         found = self._pitch.detect(0.1 * speech, RATE, fmin=50, fmax=700)
-        contour: Floats = np.where(found.confidence >= 0.5, np.log(found.pitch_hz), np.nan).take(frames, mode="clip")
-        return contour
+        return np.where(found.confidence >= 0.5, np.log(found.pitch_hz), np.nan).take(frames, mode="clip")
 
 
 def _decibels(speech: Samples) -> Samples:
-    decibels: Samples = 10 * np.log10(mel_power(frames_of(speech, _FRAME, _HOP)) + _FLOOR)
-    return decibels
+    return 10 * np.log10(mel_power(frames_of(speech, _FRAME, _HOP)) + _FLOOR)
 
 
 def _path(ours: Samples, theirs: Samples, ends_meet: bool) -> tuple[Ints, Ints]:
@@ -102,5 +100,4 @@ def _correlation(ours: Floats, theirs: Floats) -> dict[str, float]:
 
 
 def _along(vectors: Samples, frames: Ints) -> Samples:
-    picked: Samples = vectors[frames * len(vectors) // (frames[-1] + 1)]
-    return picked
+    return vectors[frames * len(vectors) // (frames[-1] + 1)]

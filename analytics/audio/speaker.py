@@ -136,5 +136,4 @@ def _lstm(weights: dict[str, Samples]) -> onnx.ModelProto:
 
 
 def _unit(vectors: Samples) -> Samples:
-    scaled: Samples = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
-    return scaled
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)

@@ -18,8 +18,7 @@ def frames_of(speech: Samples, size: int, hop: int) -> Samples:
 
 def mel_power(frames: Samples) -> Samples:
     window, filters = _filters(frames.shape[1])
-    power: Samples = np.abs(np.fft.rfft(frames * window)) ** 2 @ filters
-    return power
+    return np.abs(np.fft.rfft(frames * window)) ** 2 @ filters
 
 
 @cache

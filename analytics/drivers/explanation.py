@@ -84,8 +84,7 @@ class Explanation:
         """Whether two axes are answered alike on all but a few clips. The trees then credit whichever comes first."""
         coded, clips = np.nan_to_num(self.patterns.answers, nan=-1), self._counts.sum(axis=1)
         differing = np.tensordot(clips, coded[:, :, None] != coded[:, None, :], 1)
-        twins: Bools = differing < _FEW_CLIPS
-        return twins
+        return differing < _FEW_CLIPS
 
     def gains(self, system: int) -> Estimates:
         """The system's SHAP value minus its opponent's, in log-odds, averaged over the system's votes."""
@@ -95,8 +94,7 @@ class Explanation:
         first, second = self.patterns.cell[:, rows] // 2
 
         def lead(by_pattern: Floats) -> Floats:
-            ahead: Floats = (by_pattern.take(first, axis=0) - by_pattern.take(second, axis=0)) * side[rows, None]
-            return ahead
+            return (by_pattern.take(first, axis=0) - by_pattern.take(second, axis=0)) * side[rows, None]
 
         gain = lead(self.shap)
         slope = lead(np.nan_to_num(self.patterns.answers)).mean(axis=0)
@@ -109,12 +107,10 @@ class Explanation:
         """By pattern, liked and term: how one such side moves the logistic weights."""
         answers = self.patterns.answers
         residual = np.array([0, 1]) - boosted_chance(self.model, answers)[:, None]
-        steps: Floats = residual[..., None] * (terms(answers) @ self._logistic.bread)[:, None]
-        return steps
+        return residual[..., None] * (terms(answers) @ self._logistic.bread)[:, None]
 
     def _mean(self, by_pattern: Floats) -> Floats:
-        mean: Floats = self._counts.sum(axis=1) @ (self._per_side * by_pattern)
-        return mean
+        return self._counts.sum(axis=1) @ (self._per_side * by_pattern)
 
     def _of_mix(self, deviation: Floats) -> Floats:
         influence: Floats = deviation * self._per_side
@@ -123,8 +119,7 @@ class Explanation:
     def _summed(self, by_cell: Floats) -> Floats:
         """By axis and vote: the sum over the vote's two sides."""
         flat = np.ascontiguousarray(by_cell.reshape(-1, by_cell.shape[-1]).T)
-        summed: Floats = flat.take(self.patterns.cell[0], axis=1) + flat.take(self.patterns.cell[1], axis=1)
-        return summed
+        return flat.take(self.patterns.cell[0], axis=1) + flat.take(self.patterns.cell[1], axis=1)
 
     def _estimates(self, value: Floats, influence: Floats) -> Estimates:
         votes, size = self.patterns.votes, len(value)

@@ -29,7 +29,7 @@ class Patterns:
         return sum_by(cell.ravel(), None, 2 * len(self.answers)).reshape(-1, 2)
 
     def counts_by(self, label: Ints, labels: int) -> Floats:
-        """The same for each label of the votes."""
+        """The `counts` for each label of the votes."""
         size = 2 * len(self.answers)
         return sum_by((self.cell + label * size).ravel(), None, labels * size).reshape(labels, -1, 2)
 
@@ -39,8 +39,7 @@ class Patterns:
 
 def usable(votes: Votes, verdicts: Mapping[str, Ints]) -> Bools:
     """The votes that say yes or no overall and on some axis. An axis that was not judged is given as a plain tie."""
-    rows: Bools = (votes.outcome != TIE) & np.any([verdict != TIE for verdict in verdicts.values()], axis=0)
-    return rows
+    return (votes.outcome != TIE) & np.any([verdict != TIE for verdict in verdicts.values()], axis=0)
 
 
 def collapse(votes: Votes, verdicts: Mapping[str, Ints]) -> Patterns:

@@ -47,8 +47,7 @@ class Design:
     def offsets(self, parameters: Floats) -> Floats:
         """How far each score's stratum lies above the common mix."""
         effects = parameters[self.systems :]
-        offsets: Floats = (effects - self.mix @ effects).take(self.stratum)
-        return offsets
+        return (effects - self.mix @ effects).take(self.stratum)
 
     def information(self, weight: Floats | None = None) -> Floats:
         weight = np.ones(len(self.system)) if weight is None else weight
@@ -70,7 +69,7 @@ class Design:
     def uncertainty(
         self, parameters: Floats, residual: Floats, weight: Floats, plain: Uncertainty, codes: Mapping[str, Ints]
     ) -> Uncertainty:
-        """Of the means of a weighted fit. `plain` ignores the strata, and says what can be allowed for."""
+        """The uncertainty of a weighted fit's means. `plain` ignores the strata, and names the usable clusters."""
         count, size, systems = len(residual), len(parameters), self.systems
         inverse = np.linalg.inv(self.information(weight))
         # A last parameter stands for the mix, which is a sample too and moves all the means alike.
@@ -127,8 +126,7 @@ class _AcrossStrata(Uncertainty):
         """With the counts of these pairs in place of those of the parameters."""
 
         def fewest(name: str, counts: Floats) -> Floats:
-            least: Floats = np.minimum(np.minimum(counts[first], counts[second]), self.effective[name][first, second])
-            return least
+            return np.minimum(np.minimum(counts[first], counts[second]), self.effective[name][first, second])
 
         return replace(
             self,
@@ -148,8 +146,7 @@ def _effective(deviation: Floats, counts: Floats) -> Floats:
     spread = fourths[:, None] + fourths - 4 * (cubes + cubes.T) + 6 * pairs
     np.fill_diagonal(variance, squares)
     np.fill_diagonal(spread, fourths)
-    effective: Floats = variance**2 / np.maximum(spread, 1e-13 * variance**2)
-    return effective
+    return variance**2 / np.maximum(spread, 1e-13 * variance**2)
 
 
 def _clusters_in(cell: Ints, code: Ints) -> Floats:

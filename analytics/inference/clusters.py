@@ -32,8 +32,7 @@ class Gradients:
 
     def counts(self) -> Floats:
         """The observations behind each parameter."""
-        total: Floats = np.sum([sum_by(index, None, self.size) for index in self.indexes], axis=0)
-        return total
+        return np.sum([sum_by(index, None, self.size) for index in self.indexes], axis=0)
 
     def own_meat(self) -> Floats:
         """The sum of each observation's outer product with itself."""
@@ -125,5 +124,4 @@ def _table(gradients: Gradients, codes: Ints, values: Sequence[Floats] | None) -
 
 def _meat(table: Any) -> Floats:
     meat = table.T @ table
-    dense: Floats = meat if isinstance(meat, np.ndarray) else meat.toarray()
-    return dense
+    return meat if isinstance(meat, np.ndarray) else meat.toarray()

@@ -16,8 +16,7 @@ def standard_ranks(values: Floats, tolerance: float = 0) -> Floats:
     last = np.minimum.accumulate(np.where(rises[..., 1:], place, place[-1])[..., ::-1], axis=-1)[..., ::-1]
     ranks = np.empty(values.shape)
     np.put_along_axis(ranks, order, first + last - place[-1], -1)
-    standard: Floats = ranks / np.maximum(ranks.std(axis=-1, keepdims=True), 1e-12)
-    return standard
+    return ranks / np.maximum(ranks.std(axis=-1, keepdims=True), 1e-12)
 
 
 def spearman_by_row(first: Floats, second: Floats, tolerance: float = _LEVEL) -> Floats:
@@ -34,5 +33,4 @@ def spearman(first: Floats, second: Floats, tolerance: float = _LEVEL) -> float 
 
 def ahead(rating: Floats) -> Bools:
     """Whether the row is rated above the column."""
-    above: Bools = rating[:, None] - rating[None, :] > _LEVEL
-    return above
+    return rating[:, None] - rating[None, :] > _LEVEL

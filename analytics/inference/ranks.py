@@ -47,8 +47,7 @@ def _tests(undecided: Bools) -> Floats:
     linked = undecided | np.eye(len(rivals), dtype=bool)
     in_pack = (_chained(linked) == linked).all(axis=1) & ((rivals[:, None] == rivals) | ~linked).all(axis=1)
     tests = np.where(in_pack, (rivals * (rivals + 1) / 2) ** TUKEY_POWER, rivals)
-    fewer: Floats = np.minimum(tests[:, None], tests[None, :]).clip(1)
-    return fewer
+    return np.minimum(tests[:, None], tests[None, :]).clip(1)
 
 
 def _transitive(above: Bools) -> Bools:
@@ -61,5 +60,4 @@ def _transitive(above: Bools) -> Bools:
 def _chained(edges: Bools) -> Bools:
     """Whether two steps lead from the row to the column."""
     steps = edges.astype(np.float32)
-    chained: Bools = steps @ steps > 0
-    return chained
+    return steps @ steps > 0

@@ -126,5 +126,4 @@ def _has_unusual_sentences(system: Ints, item: Ints, stratum: Ints, residual: Fl
     variance = np.maximum(squares / np.maximum(degrees, 1), 1e-12) * (1 / sizes).sum(axis=0)
     t = (has[1] / sizes[0] - lacks[1] / sizes[1]) / np.sqrt(variance)
     testable = (has[0] > 0) & (lacks[0] > 0.5) & (degrees > 0.5)
-    unusual: Bools = testable & (p_value(t, np.maximum(degrees, 1)) * testable.sum() < ALPHA)
-    return unusual
+    return testable & (p_value(t, np.maximum(degrees, 1)) * testable.sum() < ALPHA)

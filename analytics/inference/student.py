@@ -23,11 +23,9 @@ def t_multiplier(degrees: Floats, level: float = 0.95) -> Floats:
     """The t for which a central interval holds `level`, for degrees of freedom from 1 to infinity."""
     # The pairs of a large board share few distinct degrees.
     distinct, position = np.unique(degrees, return_inverse=True)
-    multiplier: Floats = scipy.special.stdtrit(distinct, (1 + level) / 2)[position]
-    return multiplier
+    return scipy.special.stdtrit(distinct, (1 + level) / 2)[position]
 
 
 def p_value(t: Floats, degrees: Floats | float = np.inf) -> Floats:
     """The chance of a t at least this far from zero, on either side. NaN where t is."""
-    chance: Floats = 2 * scipy.special.stdtr(degrees, -np.abs(t))
-    return chance
+    return 2 * scipy.special.stdtr(degrees, -np.abs(t))

@@ -67,7 +67,7 @@ class Uncertainty:
     """For each unit allowed for, the parameters that rest on a single one."""
 
     def transformed(self, linear: Floats) -> "Uncertainty":
-        """The same parameters after a square linear map, such as centring or a change of scale."""
+        """The uncertainty after a square linear map, such as centring or a change of scale."""
 
         def apply(covariance: Floats) -> Floats:
             return linear @ covariance @ linear.T
@@ -84,21 +84,21 @@ class Uncertainty:
         return self._spread(np.diagonal, lambda counts: counts)
 
     def of_gaps(self, first: Ints, second: Ints) -> Spread:
-        """Of each `first` parameter minus the `second`; the two index arrays broadcast."""
+        """The spread of each `first` parameter minus the `second`; the two index arrays broadcast."""
         return self._spread(
             lambda c: c[first, first] + c[second, second] - 2 * c[first, second],
             lambda counts: np.minimum(counts[first], counts[second]),
         )
 
     def p_values(self, value: Floats) -> Floats:
-        """Of the gap between each two parameters, whose estimates are `value`."""
+        """The p-value of the gap between each two parameters, whose estimates are `value`."""
         first, second = np.triu_indices(len(value), 1)
         found = np.ones((len(value), len(value)))
         found[first, second] = found[second, first] = self.of_gaps(first, second).p_value(value[first] - value[second])
         return found
 
     def of_quantities(self, gradients: Floats, rests_on: Bools) -> Spread:
-        """Of quantities given by their gradients (a row each) and the parameters whose clusters count."""
+        """The spread of quantities with these gradients, a row each. Only the clusters of `rests_on` count."""
         return self._spread(
             lambda covariance: ((gradients @ covariance) * gradients).sum(axis=1),
             lambda counts: np.where(rests_on, counts, np.inf).min(axis=1),
@@ -106,8 +106,7 @@ class Uncertainty:
 
     def _spread(self, variance: Callable[[Floats], Floats], fewest: Callable[[Floats], Floats]) -> Spread:
         def corrected(covariance: Floats, count: Floats) -> Floats:
-            inflated: Floats = np.maximum(variance(covariance), 0) / (1 - 1 / count)
-            return inflated
+            return np.maximum(variance(covariance), 0) / (1 - 1 / count)
 
         count = np.maximum(fewest(self.observations), 2)
         independent = measured = corrected(self.independent, count)

@@ -86,7 +86,7 @@ def without_references(scores: pl.DataFrame) -> pl.DataFrame:
 
 
 def groups_in(clips: pl.DataFrame, name: str) -> list[Group]:
-    """Of one measure's clips. A fault is one in any language, so a measure with limits has no strata."""
+    """The groups of systems that compare on one measure. A measure of faults has no strata."""
     system, sentence = clips["system"].rank("dense").to_numpy() - 1, clips["sentence_code"].to_numpy()
     if with_faults(clips)["faulty"].count() or not describe(name).better:
         return [Group(np.arange(clips.height), None, (), pl.DataFrame())]

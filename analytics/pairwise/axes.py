@@ -48,12 +48,11 @@ def observed_rate(tally: Floats, credit: Floats) -> Floats:
     """Each system's mean `credit`, which is `WON` or `GOOD`."""
     by_side = np.stack([tally.sum(axis=1), tally.sum(axis=0)], axis=1)
     earned, judged = ((by_side * each).sum(axis=(1, 2)) for each in (np.nan_to_num(credit), ~np.isnan(credit)))
-    rate: Floats = earned / np.where(judged > 0, judged, np.nan)
-    return rate
+    return earned / np.where(judged > 0, judged, np.nan)
 
 
 def observed_rates(votes: Votes, credit: Floats) -> Rates:
-    """The same with intervals, for the systems that have votes."""
+    """Each system's mean `credit` with its interval, for the systems that have votes."""
     votes = votes.without_absent_systems()
     system, score = np.concatenate([votes.a, votes.b]), credit[:, votes.outcome].ravel()
     # As on the board, a single sentence is the whole study rather than one cluster of it.

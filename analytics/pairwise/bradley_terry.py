@@ -62,8 +62,7 @@ def centred_inverse(matrix: Floats, label: Ints) -> Floats:
 def bordered(bread: Floats, cross: Floats, own: float) -> Floats:
     """The bread with one more parameter, given its information with the strengths and with itself."""
     left, right = np.append(-bread @ cross, 1), np.append(-cross @ bread, 1)
-    grown: Floats = np.pad(bread, (0, 1)) + np.outer(left, right) / (own - cross @ bread @ cross)
-    return grown
+    return np.pad(bread, (0, 1)) + np.outer(left, right) / (own - cross @ bread @ cross)
 
 
 def fit(scored: Floats, met: Bools | None = None, link: Link = LOGISTIC) -> Fit:
@@ -162,12 +161,11 @@ def _members(label: Ints) -> Floats:
 
 def _mean_within(label: Ints) -> Floats:
     shared = same(label)
-    mean: Floats = shared / shared.sum(axis=1)
-    return mean
+    return shared / shared.sum(axis=1)
 
 
 def _maximum(scored: Floats, start: Floats, gauge: Floats, link: Link, members: Floats | None = None) -> Floats:
-    """Of one study. The `gauge` holds each connected part's mean, and with `members` a block moves as one."""
+    """Fit one study. The `gauge` holds each connected part's mean, and with `members` a block moves as one."""
     strength: Floats = maximise(scored[None], start, gauge, link, design=members)[0]
     if np.isnan(strength).any():
         raise ArithmeticError("The Bradley-Terry fit did not converge.")

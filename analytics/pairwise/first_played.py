@@ -79,5 +79,4 @@ def _bread(weight: Floats, fitted: bradley_terry.Fit) -> Floats:
 
 def _net(by_order: Floats) -> Floats:
     """For each system, the sum where it played first less that where it played second."""
-    net: Floats = by_order.sum(axis=1) - by_order.sum(axis=0)
-    return net
+    return by_order.sum(axis=1) - by_order.sum(axis=0)

@@ -80,8 +80,7 @@ class Board:
     def place(self) -> Ints:
         """Each system's position in its group, from 1. Equal ratings share one."""
         rating = self.rating.round(6)
-        place: Ints = 1 + ((rating[None, :] > rating[:, None]) & same(self.group)).sum(axis=1)
-        return place
+        return 1 + ((rating[None, :] > rating[:, None]) & same(self.group)).sum(axis=1)
 
     def gaps_to(self, other: int) -> tuple[Floats, Floats, Floats]:
         """Each system's rating minus that of `other`, with its interval. Meaningless outside its group."""
@@ -110,8 +109,7 @@ class Board:
     @cached_property
     def order(self) -> Ints:
         """The systems as a board lists them: by group, then from the highest rating."""
-        order: Ints = np.lexsort((np.array(self.systems), -self.rating.round(9), self.group))
-        return order
+        return np.lexsort((np.array(self.systems), -self.rating.round(9), self.group))
 
     @cached_property
     def tier(self) -> Ints:
@@ -206,16 +204,14 @@ def _outside_main_block(fitted: Fit, played: Floats) -> Bools:
     systems = sum_by(fitted.block, None, 0)[fitted.block]
     weight = systems * (played.sum() + 1) + sum_by(fitted.block, played, 0)[fitted.block]
     rivals = same(fitted.group) & ~same(fitted.block)
-    outside: Bools = (systems == 1) | (rivals & (weight[None, :] >= weight[:, None])).any(axis=1)
-    return outside
+    return (systems == 1) | (rivals & (weight[None, :] >= weight[:, None])).any(axis=1)
 
 
 def _centring(group: Ints, ranked: Bools) -> Floats:
     """The map that subtracts the mean of each group's ranked systems (of all, if none is ranked)."""
     counted = same(group) & ranked
     counted = np.where(counted.any(axis=1, keepdims=True), counted, same(group))
-    centring: Floats = np.eye(len(group)) - counted / counted.sum(axis=1, keepdims=True)
-    return centring
+    return np.eye(len(group)) - counted / counted.sum(axis=1, keepdims=True)
 
 
 def _numbered(group: Ints, played: Floats, systems: tuple[str, ...]) -> Ints:

@@ -21,7 +21,7 @@ class Link:
         return sigmoid(gap)
 
     def log_likelihood(self, gap: Floats) -> Floats:
-        """Of one point scored by that side."""
+        """The log-likelihood of one point scored by the side that leads by `gap`."""
         return -np.logaddexp(0, -gap)
 
     def derivatives(self, gap: Floats) -> tuple[Floats, Floats]:
@@ -40,8 +40,7 @@ class Thurstone(Link):
         return np.exp(self.log_likelihood(gap))
 
     def log_likelihood(self, gap: Floats) -> Floats:
-        logarithm: Floats = scipy.special.log_ndtr(self._K * gap)
-        return logarithm
+        return scipy.special.log_ndtr(self._K * gap)
 
     def derivatives(self, gap: Floats) -> tuple[Floats, Floats]:
         z = self._K * gap
@@ -59,8 +58,7 @@ class Davidson(Link):
         return np.exp(self.log_nu - self._log_total(gap))
 
     def expected(self, gap: Floats) -> Floats:
-        score: Floats = np.exp(self.log_likelihood(gap)) + self.tie_chance(gap) / 2
-        return score
+        return np.exp(self.log_likelihood(gap)) + self.tie_chance(gap) / 2
 
     def log_likelihood(self, gap: Floats) -> Floats:
         return gap / 2 - self._log_total(gap)
@@ -71,8 +69,7 @@ class Davidson(Link):
         return loss + tie / 2, win * loss + tie * (win + loss) / 4
 
     def _log_total(self, gap: Floats) -> Floats:
-        total: Floats = np.logaddexp(np.logaddexp(gap / 2, -gap / 2), self.log_nu)
-        return total
+        return np.logaddexp(np.logaddexp(gap / 2, -gap / 2), self.log_nu)
 
 
 LOGISTIC = Link()

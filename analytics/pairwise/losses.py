@@ -32,11 +32,11 @@ class Losses:
 
     @property
     def sampling_variance(self) -> Floats:
-        """Of each vote."""
+        """The variance of each vote's loss under the model."""
         return dispersion(self.lost, self.expected) * self.expected * (1 - self.expected)
 
     def uncertainty(self, group: Ints) -> Uncertainty:
-        """Of the excess losses per vote in each group. The groups are numbered from 0 without gaps."""
+        """The uncertainty of the excess losses per vote in each group. The groups are numbered from 0 without gaps."""
         counts, beyond = sum_by(group, None, 0), self.lost - self.expected
         gradients = Gradients([group], [beyond - (sum_by(group, beyond, 0) / counts).take(group)], len(counts))
         own = gradients.own_meat()
@@ -54,14 +54,14 @@ class Losses:
 
 
 def losses_of(votes: Votes, system: str) -> Losses:
-    """For votes in which the system appears. What is expected comes from the fit to all of them."""
+    """The losses of one system that has votes. The expected losses come from the fit to all the votes."""
     votes = votes.without_absent_systems()
     index = votes.systems.index(system)
     return _losses(votes, index, np.flatnonzero((votes.a == index) | (votes.b == index)), _win_chance(votes))
 
 
 def losses_of_each(votes: Votes) -> Iterator[tuple[str, Losses]]:
-    """The same for every system in turn."""
+    """The losses of every system in turn, from one fit."""
     votes = votes.without_absent_systems()
     chance, sides = _win_chance(votes), np.concatenate([votes.a, votes.b]).astype(np.int16)
     by_system = np.split(np.argsort(sides, kind="stable") % len(votes), np.cumsum(np.bincount(sides))[:-1])

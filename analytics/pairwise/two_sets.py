@@ -85,7 +85,7 @@ def contrast(first: Votes, second: Votes) -> Contrast | None:
 
 
 def _alone(votes: Votes) -> Votes:
-    """One judge is the whole of its set, not a sample of judges."""
+    """Drop the rater of a set that has only one: a single judge is no sample of judges."""
     return replace(votes, rater=np.zeros_like(votes.rater)) if np.ptp(votes.rater) == 0 else votes
 
 

@@ -86,8 +86,7 @@ def votes_from_frame(frame: pl.DataFrame) -> Votes:
 
 def points(tally: Floats) -> Floats:
     """What each system (row) scored against each other (column); any tie is half a win for each."""
-    scored: Floats = tally @ SCORE_OF_A + (tally @ (1 - SCORE_OF_A)).T
-    return scored
+    return tally @ SCORE_OF_A + (tally @ (1 - SCORE_OF_A)).T
 
 
 def decisive(tally: Floats) -> Floats:

@@ -34,7 +34,7 @@ class Excess:
 
     @property
     def p_value(self) -> Floats:
-        """Of the losses against those expected."""
+        """The two-sided p-value of the losses against those expected."""
         votes = np.maximum(self.votes, 1)
         variance = self.sampling_variance * skew_allowance(self.losses / votes, self.expected / votes)
         return p_value((self.losses - self.expected) / np.sqrt(np.maximum(variance, 1e-12)))

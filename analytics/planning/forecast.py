@@ -28,7 +28,7 @@ class Forecast:
     precision_of: Callable[[Spread], Floats]
 
     def precision(self, units: Sequence[str] = (), growth: float = 1) -> float:
-        """The worst of them, in points, with `growth` times the votes and as many times each of these `units`."""
+        """The widest margin or gap with `growth` times the votes and as many times each of these `units`."""
         now, staying = self._now, [unit for unit in self._now.by_unit if unit not in units]
         shrinks = np.maximum(now.independent, now.by_unit[units[0]]) if units else now.independent
         stays = now.measured - shrinks if staying else 0
@@ -66,12 +66,12 @@ class Forecast:
 
 
 def margins(board: Board, systems: Ints) -> Forecast:
-    """Of half the width of these systems' intervals."""
+    """Forecast half the width of these systems' intervals."""
     return Forecast(board.uncertainty, Uncertainty.of_parameters, lambda spread: spread.margin()[systems])
 
 
 def detectable_gaps(board: Board, systems: Ints) -> Forecast | None:
-    """Of the true gap between two of these systems that gets a verdict in `POWER` of studies. None without a pair."""
+    """Forecast the gap between two of these systems that `POWER` of studies would detect. None without a pair."""
     first, second = (systems[side] for side in np.nonzero(np.triu(same(board.group[systems]), 1)))
     if not len(first):
         return None

@@ -86,7 +86,7 @@ def strengths(scored: Floats) -> Floats:
 
 
 def _agreement(units: Units, sizes: list[int], subsets: Ints, generator: np.random.Generator) -> Floats:
-    """By size and draw: ρ against all the units, and between two sets that share none."""
+    """For each size and draw: ρ against all the units, and between two sets that share none."""
     shuffled = np.stack([generator.permutation(units.count) for _ in subsets])
     full = strengths(units.scored_by_all[subsets[:, :, None], subsets[:, None, :]])
     found = np.full((2, len(sizes), len(subsets)), np.nan)

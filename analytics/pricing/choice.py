@@ -26,8 +26,7 @@ def frontier(board: Board, cost: Floats) -> Bools:
     """The systems with a cost, such that none of their group that costs no more has a higher rating."""
     rating = board.rating.round(9)
     beaten = (cost[:, None] <= cost[None, :]) & (rating[:, None] > rating[None, :]) & same(board.group)
-    on_frontier: Bools = ~np.isnan(cost) & ~beaten.any(axis=0)
-    return on_frontier
+    return ~np.isnan(cost) & ~beaten.any(axis=0)
 
 
 def choose(board: Board, allowed: Bools, price: Floats) -> Selection | None:

@@ -53,8 +53,7 @@ def habits(votes: Votes, order: Ints, language: Ints | None = None) -> pl.DataFr
 
 def at_least(count: Floats, trials: Floats, chance: Floats | float) -> Floats:
     """The binomial chance of `count` or more."""
-    tail: Floats = scipy.special.bdtrc(count - 1, trials.astype(np.int64), chance)
-    return tail
+    return scipy.special.bdtrc(count - 1, trials.astype(np.int64), chance)
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,8 +96,7 @@ class _Panel:
         return sum_by(self.cast.rater, values.astype(np.float64), 0)
 
     def of_others(self, totals: Floats) -> Floats:
-        others: Floats = self.weight_of_rater @ totals - self.weight_of_rater * totals
-        return others
+        return self.weight_of_rater @ totals - self.weight_of_rater * totals
 
     def by_cell(self, for_a: Floats, for_b: Floats) -> Floats:
         return sum_by(self.cells[2], np.concatenate([for_a, for_b]), 0)
@@ -179,10 +177,8 @@ class _Panel:
 
 
 def _share(part: Floats, whole: Floats) -> Floats:
-    share: Floats = part / np.where(whole > 0, whole, np.nan)
-    return share
+    return part / np.where(whole > 0, whole, np.nan)
 
 
 def _log_odds(part: Floats, whole: Floats) -> Floats:
-    log_odds: Floats = np.log((part + 0.5) / (whole - part + 0.5))
-    return log_odds
+    return np.log((part + 0.5) / (whole - part + 0.5))

@@ -10,7 +10,7 @@ from voicerank.analytics.pairwise.votes import SCORE_OF_A, Votes
 
 @dataclass(frozen=True)
 class Matches:
-    """Of every two votes that different raters cast on the same sentence and pair of systems."""
+    """The agreement of every two votes that different raters cast on the same sentence and pair of systems."""
 
     couples: int
     share: float

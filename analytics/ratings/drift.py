@@ -121,5 +121,4 @@ def _in_steps(start: Floats) -> Floats:
         return start
     least = start.max() / MOST_STEPS
     length = next(iter(_ROUND_SECONDS[least < _ROUND_SECONDS]), 3_600 * (least // 3_600 + 1))
-    stepped: Floats = start // length * length
-    return stepped
+    return start // length * length

@@ -66,8 +66,7 @@ class Means:
         """In the top quarter of the scale, or in its upper half and at or above the average contestant."""
         low, high = self.scale
         average = self.mos[self.role.is_null().to_numpy() | self.role.is_not_null().all()].mean()
-        liked: Bools = self.mos >= min(low + _GOOD_SHARE_OF_SCALE * (high - low), max(average - 1e-9, (low + high) / 2))
-        return liked
+        return self.mos >= min(low + _GOOD_SHARE_OF_SCALE * (high - low), max(average - 1e-9, (low + high) / 2))
 
     @property
     def _unknown(self) -> Floats:

@@ -81,7 +81,7 @@ class Ratings:
     def uncertainty(
         self, residual: Floats, weight: Floats, allow_for: tuple[str, ...] = UNITS, assumed: Floats | None = None
     ) -> Uncertainty:
-        """Of one number for each system, which moves by the sum of its `residual`s over its `weight`."""
+        """The uncertainty of an estimate for each system, whose error is its summed `residual` over its `weight`."""
         return estimate(
             Gradients((self.system,), (residual,), len(self.systems)),
             np.diag(1 / weight),
@@ -95,5 +95,4 @@ class Ratings:
 def _renumbered(codes: Ints) -> Ints:
     """Without gaps, so that work on a few rows does not grow with the raters of the whole study."""
     found, position = numbered(codes)
-    renumbered: Ints = position + int(found[:1].any())
-    return renumbered
+    return position + int(found[:1].any())

@@ -100,5 +100,4 @@ def _engine(voice: Voice, folder: Path) -> Engine:
     found = runpy.run_path(str(folder / place)) if place.endswith(".py") else vars(importlib.import_module(place))
     if not hasattr(found.get(name), "generate"):
         raise VoicerankError(f"{place} has no class {name} with a method generate(text)")
-    engine: Engine = found[name](**voice.options)
-    return engine
+    return found[name](**voice.options)

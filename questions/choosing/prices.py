@@ -1,7 +1,5 @@
 """What does a million characters cost from each system?"""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
@@ -87,7 +85,7 @@ def prices(context: Context, *, by: By = None, plans: bool = False, **filters: U
 
 
 def _priced_rows(context: Context, by: By, **filters: Unpack[Filters]) -> Rows:
-    """The rows of the first kind that the filters find any in. The price list itself comes last."""
+    """The rows that say which languages to price: those of the first kind that has any under the filters."""
     refusals = []
     for kind in filter(context.has, ("votes", "ratings", "speed", "sentences", "systems")):
         try:

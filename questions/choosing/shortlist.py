@@ -213,7 +213,7 @@ def _offering(
 
 
 def _speeds(context: Context, votes: Rows, systems: Sequence[str]) -> tuple[pl.DataFrame, list[str]]:
-    """From the newest timings up to the end of a slice of the votes, on which the most of these systems compare."""
+    """These systems' throughput as it was at the end of the slice, on the texts on which most of them compare."""
     notes, chosen = [], replace(votes.slice, since=None)
     timings = timings_for(votes.snapshot, chosen)
     if timings is None and (timings := timings_for(votes.snapshot, replace(chosen, until=None))):
@@ -233,7 +233,7 @@ def _speeds(context: Context, votes: Rows, systems: Sequence[str]) -> tuple[pl.D
 
 
 def _own_fields(standing: Standing, needed: Collection[str]) -> list[str]:
-    """What tells a board from the others on which one system has to serve. Tests may disagree in one language alone."""
+    """The fields that tell apart the boards on all of which one system must qualify. Tests can be among them."""
     return [*needed, *(set(standing.labels) - set(without_tests(standing.labels)))] if needed else []
 
 

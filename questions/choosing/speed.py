@@ -1,7 +1,5 @@
 """How fast does each system speak a text?"""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Unpack
 

@@ -1,7 +1,5 @@
 """Anything else: SQL on the warehouse, and copies of it for other tools."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
 

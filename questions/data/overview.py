@@ -1,7 +1,5 @@
 """What does the study hold?"""
 
-from __future__ import annotations
-
 from typing import Unpack
 
 import polars as pl

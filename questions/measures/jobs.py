@@ -108,7 +108,7 @@ def plan(clips: Clips, references: dict[str, Path], settings: ScoringSettings) -
 def score_all(
     jobs: Sequence[Job], settings: ScoringSettings, workers: int, report: Callable[[float], object]
 ) -> Generator[tuple[Job, Scored | Unreadable], None, None]:
-    """As they finish. Closing the iterator stops the threads at the end of their segments."""
+    """Yield each job's scores as it finishes. Closing the iterator stops the threads after their segments."""
     scorer, stop = settings.scorer(threads=max(workers // len(jobs), 1)), Event()
     events = SimpleQueue[float | tuple[Job, Scored | Exception]]()
 

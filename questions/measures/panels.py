@@ -61,12 +61,12 @@ def panels_for(measures: Rows) -> tuple[list[Panel], list[str]]:
 
 
 def _by_votes(rows: Rows) -> pl.DataFrame:
-    """Nothing compares across groups that never met, so the largest serves."""
+    """Each system's rating and whether it is liked, in the largest group that votes connect."""
     board = rank(rows.votes(), Settings()).table().filter(pl.col("group") == pl.col("group").mode().min())
     return board.select("system", human="rating", liked=pl.col("rating") >= CENTRE - 1e-9)
 
 
 def _by_ratings(rows: Rows) -> pl.DataFrame:
-    """Here too the largest group serves."""
+    """Each system's MOS and whether it is liked, in the largest group of systems that compare."""
     means = mean_scores(ratings_of(rows)[0].ratings)
     return pl.DataFrame({"system": means.systems, "human": means.mos.clip(*means.scale), "liked": means.liked})

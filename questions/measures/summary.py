@@ -1,7 +1,5 @@
 """What do programs make of each system's audio?"""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import Unpack
 

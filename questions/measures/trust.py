@@ -1,7 +1,5 @@
 """How far can a machine measure be trusted, and where does it see what listeners did not?"""
 
-from __future__ import annotations
-
 from dataclasses import asdict, fields
 from typing import Unpack
 

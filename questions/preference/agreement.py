@@ -1,7 +1,5 @@
 """Do two sets of votes agree: people and an automatic judge, or native and other listeners?"""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Unpack
 

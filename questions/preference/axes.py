@@ -1,7 +1,5 @@
 """On which qualities does each system win?"""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Which qualities go with being preferred?"""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Unpack

@@ -1,7 +1,5 @@
 """Who beats whom, and do the ratings account for it?"""
 
-from __future__ import annotations
-
 from typing import Unpack
 
 import polars as pl

@@ -1,7 +1,5 @@
 """How many more raters or sentences, and at what cost?"""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil, isfinite

@@ -1,7 +1,5 @@
 """Would other raters or sentences give the same ranking?"""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Unpack
 

@@ -1,7 +1,5 @@
 """Does the ranking survive another model, other weights, or leaving out the flagged raters?"""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Unpack
 

@@ -1,7 +1,5 @@
 """Where does one system lose more than it should?"""
 
-from __future__ import annotations
-
 from typing import Unpack
 
 import polars as pl

@@ -1,7 +1,5 @@
 """Does it help to be played first?"""
 
-from __future__ import annotations
-
 from typing import Unpack
 
 import polars as pl

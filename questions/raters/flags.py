@@ -1,7 +1,5 @@
 """Can the raters be trusted?"""
 
-from __future__ import annotations
-
 from typing import Unpack
 
 import polars as pl

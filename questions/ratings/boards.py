@@ -1,7 +1,5 @@
 """What boards of mean scores and of pronunciation share: their parts, and how they are put into words."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass

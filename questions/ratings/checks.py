@@ -1,7 +1,5 @@
 """Can the scores be trusted: do their raters behave, and do the votes tell the same story?"""
 
-from __future__ import annotations
-
 from typing import Unpack
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Does quality hold up over a long recording?"""
 
-from __future__ import annotations
-
 from typing import Unpack
 
 import polars as pl

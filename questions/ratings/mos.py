@@ -1,7 +1,5 @@
 """How do listeners score each system?"""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import combinations
 from typing import Unpack

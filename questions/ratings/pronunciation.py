@@ -1,7 +1,5 @@
 """Which system says the hard words rightly?"""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Unpack
@@ -142,7 +140,7 @@ def _table(coverage: pl.DataFrame, answers: Ratings | None) -> pl.DataFrame:
 
 
 def _lowest(boards: list[ScoredPart]) -> str:
-    """Among the systems that are on every board, since a board of weaker systems is not a harder one."""
+    """Name the hardest board. Only systems on every board count, or weaker systems would make one seem hard."""
     scores = pl.concat(contestants(s.table).select("system", "score", board=pl.lit(s.name)) for s in boards)
     means = scores.filter(pl.len().over("system") == len(boards)).group_by("board").agg(pl.mean("score"))
     if means["score"].n_unique() < 2:

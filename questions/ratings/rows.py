@@ -28,7 +28,7 @@ class Comparable:
     """How many boards the slice has."""
 
     def labelled(self, labels: Mapping[str, str], shows: Callable[[str], bool]) -> dict[str, str]:
-        """With the group's name, if there are several: its number where the viewer may not see its fields."""
+        """Add the group's name to the labels if there are several, or its number if the viewer may not see the name."""
         name = group_name(self.group) if all(map(shows, self.group.places.columns)) else f"group {self.number}"
         return {**labels, **({GROUP: name} if self.groups > 1 else {})}
 
@@ -43,7 +43,7 @@ def segments_of(rows: Rows) -> Rows:
 
 
 def whole_clips_of(rows: Rows) -> tuple[Rows, list[str]]:
-    """Segments are another listening task, so they count only where there is nothing else. With a note."""
+    """Leave out segments, with a note, unless there is nothing else. They are another listening task."""
     if "segment_start" in rows.fields:
         total, segments = count_segments(rows)
         if 0 < segments < total:

@@ -96,7 +96,7 @@ class Ledger:
         journal.amend(self._connection, entry, cells)
 
     def invite(self, rater: str) -> str:
-        """The same token each time for one name."""
+        """The token of a rater's link. A name always gets the same one."""
         [(token,)] = self._connection.execute(
             """insert into invitations values (?, ?, ?)
             on conflict (test, rater) do update set token = token returning token""",

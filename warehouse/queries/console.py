@@ -63,7 +63,7 @@ def run_query(workspace: Workspace, query: str, limits: QueryLimits) -> pl.DataF
 
 
 def query_database(path: Path, query: str, limits: QueryLimits) -> pl.DataFrame:
-    """The same, on a DuckDB file that is no workspace's."""
+    """Run a query within its limits on a DuckDB file outside any workspace."""
     _, message, table = _run_process(Generation(path), query, limits)
     if table is None:
         raise VoicerankError(message)

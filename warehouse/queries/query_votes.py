@@ -17,6 +17,7 @@ from voicerank.warehouse.kinds.fields import UNPOOLED
 from voicerank.warehouse.queries.console import QueryLimits, run_query
 from voicerank.warehouse.queries.rows import Rows
 from voicerank.warehouse.queries.slices import Slice
+from voicerank.warehouse.refusals import Refusal
 from voicerank.warehouse.storage.snapshot import Snapshot
 from voicerank.warehouse.storage.workspace import Workspace, warehouse_in_memory
 
@@ -30,7 +31,11 @@ def votes_of_query(workspace: Workspace, query: str, by: Sequence[str]) -> Rows:
     """In a warehouse of their own, which lives in memory. `by` names further columns to keep."""
     layout = _layout_of(run_query(workspace, query, QueryLimits()), [labels.snake_case(name) for name in by])
     connection = warehouse_in_memory()
-    load_all(connection, [layout], _OPTIONS)
+    try:
+        load_all(connection, [layout], _OPTIONS)
+    except Refusal as refusal:
+        # Its remedies are options of an import, which a query does not take.
+        raise VoicerankError(refusal.cause) from None
     derive(connection)
     if (rows := Rows(Snapshot(None, connection), "votes", Slice())).is_empty:
         raise NoData(_NO_VOTES)

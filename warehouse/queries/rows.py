@@ -33,7 +33,7 @@ class Rows:
 
     @property
     def sql(self) -> str:
-        """The same rows, from the public view."""
+        """A query that selects these rows from the public view."""
         conditions = self._selected.conditions(identifier, KINDS[self.kind].time)
         return f"select *\nfrom {self.kind}" + ("\nwhere " + "\n  and ".join(conditions) if conditions else "")
 

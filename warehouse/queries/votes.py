@@ -46,7 +46,7 @@ def play_order(rows: Rows) -> Ints:
 
 
 def heard_first(rows: Rows) -> Ints:
-    """The same, with 0 for a file in which side A always wins: it lists the winner first, whatever was played."""
+    """`play_order`, but 0 for a file in which side A always wins, since such a file lists the winner first."""
     sorted_files = replace(rows, slice=Slice()).query(_WINNER_FIRST, ["import_id", "outcome", "first_played"])
     is_sorted = rows.select("import_id").to_series().is_in(sorted_files.to_series().to_list())
     return np.where(is_sorted.to_numpy(), 0, play_order(rows))

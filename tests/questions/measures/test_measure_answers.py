@@ -4,6 +4,8 @@ import numpy as np
 import polars as pl
 import pytest
 from scipy import stats
+from scipy.stats import norm, t
+from statsmodels.stats.proportion import proportion_confint
 from support import open_page, text_of, votes_of
 
 from voicerank import NoData, VoicerankError
@@ -193,3 +195,11 @@ def test_the_page_answers_in_each_view(small_demo, view, said):
     text = text_of(open_page(small_demo, "measures", view=view))
     assert "2 systems are at risk" in text
     assert said in text
+
+
+def test_same_choice_has_the_interval_of_any_other_share():
+    unnamed = np.zeros(10, dtype=np.intp)
+    found = same_choice(np.array([1.0] * 9 + [-1]), unnamed, np.arange(1, 11))
+    # Nine independent votes would be as precise as these ten, whose variance is estimated.
+    wilson = proportion_confint(0.9 * 9, 9, alpha=2 * norm.sf(t.ppf(0.975, 9)), method="wilson")
+    assert (found.agreement, found.low, found.high) == pytest.approx((0.9, *wilson))

@@ -51,7 +51,7 @@ def _batches(path: Path, rows: int) -> Iterator[Batch]:
 
 
 def _digest(path: Path) -> str:
-    """Of the bytes of the columns that are read."""
+    """A digest of the bytes of the columns that are read."""
     digest = hashlib.sha256()
     with _opened(path) as (file, leaves), path.open("rb") as raw:
         for group in map(file.metadata.row_group, range(file.num_row_groups)):
