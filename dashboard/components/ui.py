@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from html import escape
+from inspect import getmembers, isfunction, signature
 from typing import Any, TypeVar
 
 import polars as pl
@@ -19,11 +20,13 @@ from voicerank.dashboard.components import context
 from voicerank.dashboard.navigation import script_of
 from voicerank.errors import NoData, VoicerankError, explained
 from voicerank.questions.answer import Answer
+from voicerank.study import Study
 from voicerank.warehouse.exports import FORMATS
 from voicerank.wording import interval_text, titled, with_options
 
 Option = TypeVar("Option")
 _ROW_PIXELS = 35
+_KEYWORDS = {name for _, method in getmembers(Study, isfunction) for name in signature(method).parameters}
 
 
 def headline(text: str) -> None:
@@ -183,5 +186,9 @@ def footer(answer: Answer, name: str, notes: Iterable[str] | None = None) -> Non
 
 
 def _with_controls(text: str) -> str:
-    """An option is called what its control is."""
-    return with_options(text, lambda keyword, value: f"“{titled(keyword)}{f': {value}' if value else ''}”")
+    """Name each keyword of a question in a message as its control is named."""
+
+    def spelled(keyword: str, value: str | None) -> str | None:
+        return f"“{titled(keyword)}{f': {value}' if value else ''}”" if keyword in _KEYWORDS else None
+
+    return with_options(text, spelled)

@@ -85,3 +85,9 @@ def test_the_demo_takes_no_files(tmp_path):
     for folder, uploaders in ((tmp_path / "cache" / "voicerank" / "demo-1", 0), (tmp_path / "own", 1)):
         (study := voicerank.open(folder)).load(votes_of(("X", "Y", "a", 3), simulated=True))
         assert len(open_page(study, "imports").get("file_uploader")) == uploaders
+
+
+def test_a_page_names_an_option_as_a_control(study):
+    study.load(votes_of(("A", "B", "a", 20), ("A", "B", "b", 20)))
+    shown = text_of(open_page(study, "compare"))
+    assert "the smallest that matters with “Gap”" in shown and "`" not in shown

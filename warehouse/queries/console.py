@@ -105,7 +105,7 @@ def _watch(process: subprocess.Popen[bytes], result: Future[pa.Table | None], li
         if time.monotonic() > deadline:
             raise VoicerankError(
                 f"The query was stopped at its time limit of {limits.seconds:g} seconds. "
-                "Narrow it, or raise `time_limit` in Python or on the command line."
+                "Narrow it, or run it outside the dashboard with a higher `time_limit`."
             )
         with suppress(psutil.Error):
             # A virtual environment on Windows starts Python as a child of its launcher.
@@ -130,7 +130,7 @@ def _read(stream: IO[bytes], limits: QueryLimits) -> pa.Table | None:
 def _too_large(limits: QueryLimits) -> VoicerankError:
     return VoicerankError(
         f"The query was stopped at its memory limit of {limits.memory_bytes / 1e9:g} GB. "
-        "Narrow it, or raise `memory_limit` in Python or on the command line."
+        "Narrow it, or run it outside the dashboard with a higher `memory_limit`."
     )
 
 
