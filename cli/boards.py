@@ -1,6 +1,6 @@
 """Commands that rank systems and count what a study holds."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
@@ -8,18 +8,14 @@ from typer import Argument, Option
 from voicerank import defaults
 from voicerank.cli.commands import command, question, study_of
 from voicerank.cli.parameters import By, Seed
-
-if TYPE_CHECKING:
-    from voicerank.questions.answer import Answer
-    from voicerank.questions.context import Filters
-    from voicerank.study import Study
+from voicerank.cli.types import Answer, Filters, Study
 
 
 @command()
 def leaderboard(
     context: typer.Context,
-    study: "Study",
-    filters: "Filters",
+    study: Study,
+    filters: Filters,
     files: Annotated[
         list[str] | None, Argument(metavar="FILE", help="Rank these files instead of the workspace. Nothing is kept.")
     ] = None,
@@ -43,7 +39,7 @@ def leaderboard(
         bool, Option("--pool-tests", help="Give one board even for listening tests that disagree.")
     ] = False,
     seed: Seed = defaults.SEED,
-) -> "Answer":
+) -> Answer:
     """Rank the systems, with intervals and rank ranges."""
     return (study_of(context, files) if files else study).leaderboard(
         by=by,

@@ -1,7 +1,7 @@
 """Commands on prices, the shortlist and the report."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
@@ -9,10 +9,7 @@ from voicerank import defaults
 from voicerank.cli.commands import command, question
 from voicerank.cli.output import note
 from voicerank.cli.parameters import By, Seed
-
-if TYPE_CHECKING:
-    from voicerank.questions.context import Filters
-    from voicerank.study import Study
+from voicerank.cli.types import Filters, Study
 
 MaxPrice = Annotated[float | None, Option(metavar="USD", help="The budget per million characters.")]
 MinSpeed = Annotated[float | None, Option(metavar="N", help="The fewest characters per second.")]
@@ -54,8 +51,8 @@ def throughput(
 
 @command()
 def report(
-    study: "Study",
-    filters: "Filters",
+    study: Study,
+    filters: Filters,
     out: Annotated[Path, Option(metavar="FILE.html", help="Where to write it.")],
     title: Annotated[str | None, Option(help="The report's heading.")] = None,
     max_price: MaxPrice = None,

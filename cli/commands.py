@@ -17,6 +17,7 @@ import typer
 import voicerank
 from voicerank.cli.output import note, progress_bar, show, with_flags
 from voicerank.cli.parameters import FILTERS, Format, Workspace, grouped
+from voicerank.cli.types import Answer, Study
 from voicerank.errors import VoicerankError
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -29,7 +30,7 @@ _PROVIDED = ("context", "study", "filters")
 def command(name: str | None = None) -> Callable[[Command], Command]:
     """Register a command. A `study` parameter adds --workspace, and `filters` adds --where, --since and --until.
 
-    If it is annotated as returning "Answer", it takes --format and its answer is printed.
+    If it is annotated as returning `Answer`, it takes --format and its answer is printed.
     """
 
     def register(function: Command) -> Command:
@@ -74,16 +75,16 @@ def question(declared: Callable[..., None]) -> None:
     """Register a command that passes its options and the filters to the `Study` method of the same name."""
 
     @wraps(declared)
-    def ask(study: "voicerank.Study", filters: Mapping[str, Any], **options: Any) -> Any:
+    def ask(study: Study, filters: Mapping[str, Any], **options: Any) -> Any:
         return getattr(study, declared.__name__)(**options, **filters)
 
     provided = [Parameter(name, Parameter.POSITIONAL_OR_KEYWORD) for name in ("study", "filters")]
     parameters = [*provided, *inspect.signature(declared).parameters.values()]
-    ask.__signature__ = inspect.Signature(parameters, return_annotation="Answer")  # type: ignore[attr-defined]
+    ask.__signature__ = inspect.Signature(parameters, return_annotation=Answer)  # type: ignore[attr-defined]
     command()(ask)
 
 
-def study_of(context: typer.Context, files: Sequence[str]) -> "voicerank.Study":
+def study_of(context: typer.Context, files: Sequence[str]) -> Study:
     """These files by themselves, in a workspace that lasts as long as the command."""
 
     if _named_workspace(context):

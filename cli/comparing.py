@@ -11,13 +11,11 @@ from voicerank import defaults
 from voicerank.cli.commands import command, question
 from voicerank.cli.output import note, show
 from voicerank.cli.parameters import By, Format, grouped
+from voicerank.cli.types import Answer, Filters, Study
 from voicerank.errors import VoicerankError
 
 if TYPE_CHECKING:
-    from voicerank.questions.answer import Answer
-    from voicerank.questions.context import Filters
     from voicerank.questions.preference.compare import Gaps
-    from voicerank.study import Study
 
 GATE_FAILED = 3
 """The exit code of a comparison that fails its gate: 1 is an error, and 2 a wrong use of the command."""
@@ -29,8 +27,8 @@ OneSet = Annotated[list[str] | None, Option(metavar="FIELD=VALUE", help="Selects
 @command()
 def compare(
     context: typer.Context,
-    study: "Study",
-    filters: "Filters",
+    study: Study,
+    filters: Filters,
     a: Annotated[str, Argument(metavar="A", help="The system that the verdict is about, such as a new checkpoint.")],
     b: Annotated[str, Argument(metavar="B", help="The system to compare it with.")],
     by: By = None,
@@ -101,11 +99,11 @@ def timeline(
 
 @command()
 def sensitivity(
-    study: "Study",
-    filters: "Filters",
+    study: Study,
+    filters: Filters,
     by: By = None,
     boards: Annotated[bool, Option("--boards", help="List every variant's leaderboard.")] = False,
-) -> "Answer":
+) -> Answer:
     """Check that the ranking survives other methods. Tries other models, weights, and no flagged raters."""
     answer = study.sensitivity(by=by, **filters)
     return replace(answer, table=answer.boards) if boards else answer
@@ -113,13 +111,13 @@ def sensitivity(
 
 @command()
 def agreement(
-    study: "Study",
-    filters: "Filters",
+    study: Study,
+    filters: Filters,
     field: Annotated[str | None, Argument(metavar="FIELD", help="A field with two values, such as judge_kind.")] = None,
     first: OneSet = None,
     second: OneSet = None,
     by: By = None,
-) -> "Answer":
+) -> Answer:
     """Compare two sets of votes. For example people and an automatic judge, or native and other listeners."""
     one, other = grouped("--first", first), grouped("--second", second)
     return study.agreement(field, first=one, second=other, by=by, **filters)

@@ -3,23 +3,20 @@
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 from voicerank import defaults
 from voicerank.cli.commands import command
 from voicerank.cli.output import note
+from voicerank.cli.types import Answer, Study
 from voicerank.errors import VoicerankError, require_choice
-
-if TYPE_CHECKING:
-    from voicerank.questions.answer import Answer
-    from voicerank.study import Study
 
 
 @command()
 def sql(
-    study: "Study",
+    study: Study,
     query: Annotated[
         str | None, Argument(metavar="QUERY", help="The SQL, or - to read it from standard input.")
     ] = None,
@@ -31,7 +28,7 @@ def sql(
     memory_limit: Annotated[
         float, Option(metavar="GB", help="Stop the query at this much memory.")
     ] = defaults.SQL_GIGABYTES,
-) -> "Answer":
+) -> Answer:
     """Run read-only SQL and print every row. `leaderboard --query` ranks the rows instead."""
     if saved is not None and query is None:
         require_choice("saved query", saved, study.saved_queries())
@@ -46,7 +43,7 @@ def sql(
 
 
 @command()
-def schema(study: "Study") -> "Answer":
+def schema(study: Study) -> Answer:
     """List each column of each view, with its meaning."""
     answer = study.schema()
     return replace(answer, table=answer.table.drop("about_view"))
@@ -54,7 +51,7 @@ def schema(study: "Study") -> "Answer":
 
 @command()
 def export(
-    study: "Study",
+    study: Study,
     out: Annotated[Path, Option(help="FILE.duckdb, FILE.parquet (the votes alone), or a folder for Parquet.")],
 ) -> None:
     """Write the views as plain tables for other tools."""
@@ -62,13 +59,13 @@ def export(
 
 
 @command()
-def backup(study: "Study", out: Annotated[Path, Option(metavar="DIR", help="A new folder.")]) -> None:
+def backup(study: Study, out: Annotated[Path, Option(metavar="DIR", help="A new folder.")]) -> None:
     """Copy the whole workspace, safely while it is in use, and check the copy."""
     study.backup(out)
     note(f"Copied the workspace to {out}. It opens with --workspace {out}.")
 
 
 @command()
-def repair(study: "Study") -> "Answer":
+def repair(study: Study) -> Answer:
     """Check every file. If one is damaged, return to the newest good state and say what is missing."""
     return study.repair()

@@ -1,7 +1,7 @@
 """Commands that bring data in and take it back."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
@@ -10,18 +10,15 @@ from voicerank import defaults
 from voicerank.cli.commands import command, refusals_as_commands
 from voicerank.cli.output import note, progress_bar
 from voicerank.cli.parameters import Seed, pairs
+from voicerank.cli.types import Answer, Study
 from voicerank.errors import VoicerankError
 from voicerank.wording import counted
-
-if TYPE_CHECKING:
-    from voicerank.questions.answer import Answer
-    from voicerank.study import Study
 
 
 @command("import")
 def import_files(
     context: typer.Context,
-    study: "Study",
+    study: Study,
     files: Annotated[
         list[str], Argument(metavar="FILE", help="CSV, TSV, xlsx, JSON, JSON Lines, Parquet; folders, globs.")
     ],
@@ -59,7 +56,7 @@ def import_files(
     keep_duplicates: Annotated[
         bool, Option("--keep-duplicates", help="Count every row, also one that is already there.")
     ] = False,
-) -> "Answer":
+) -> Answer:
     """Import votes or other data, all or nothing."""
     with progress_bar() as progress, refusals_as_commands(context):
         return study.load(
@@ -89,26 +86,25 @@ def import_files(
 
 @command()
 def imports(
-    study: "Study",
-    rejects: Annotated[int | None, Option(metavar="ID", help="List this import's rejected rows.")] = None,
-) -> "Answer":
+    study: Study, rejects: Annotated[int | None, Option(metavar="ID", help="List this import's rejected rows.")] = None
+) -> Answer:
     """List past imports."""
     return study.imports() if rejects is None else study.rejects(rejects)
 
 
 @command()
-def undo(study: "Study", id: Annotated[int, Argument(metavar="ID", help="From `voicerank imports`.")]) -> None:
+def undo(study: Study, id: Annotated[int, Argument(metavar="ID", help="From `voicerank imports`.")]) -> None:
     """Take an import back. Rows that another import holds stay."""
     note(f"Undid import {id}: {counted(study.undo(id), 'row')} removed.")
 
 
 @command()
 def alias(
-    study: "Study",
+    study: Study,
     name: Annotated[str | None, Argument(metavar="NAME", help="The other name.")] = None,
     system: Annotated[str | None, Argument(metavar="SYSTEM", help="The system that it stands for.")] = None,
     remove: Annotated[bool, Option("--remove", help="Count NAME by itself again.")] = False,
-) -> "Answer":
+) -> Answer:
     """Count one name for another system, or list the aliases. An alias can be taken back."""
     if name and system and not remove:
         study.alias(name, system)

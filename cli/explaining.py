@@ -1,16 +1,12 @@
 """Commands on why a system wins."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from voicerank.cli.commands import command, question
 from voicerank.cli.parameters import By, grouped
-
-if TYPE_CHECKING:
-    from voicerank.questions.answer import Answer
-    from voicerank.questions.context import Filters
-    from voicerank.study import Study
+from voicerank.cli.types import Answer, Filters, Study
 
 
 @question
@@ -20,8 +16,8 @@ def axes(by: By = None) -> None:
 
 @command()
 def drivers(
-    study: "Study",
-    filters: "Filters",
+    study: Study,
+    filters: Filters,
     by: By = None,
     holdout: Annotated[
         list[str] | None,
@@ -29,6 +25,6 @@ def drivers(
     ] = None,
     accuracy: Annotated[bool, Option("--accuracy", help="Give the accuracy on held-out languages.")] = False,
     system: Annotated[str | None, Option(help="Give the axes on which this system gains and loses.")] = None,
-) -> "Answer":
+) -> Answer:
     """Find the axes that go with being preferred. Uses XGBoost and SHAP."""
     return study.drivers(by=by, holdout=grouped("--holdout", holdout), accuracy=accuracy, system=system, **filters)

@@ -1,7 +1,7 @@
 """Commands that collect answers."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -9,17 +9,14 @@ from voicerank import defaults
 from voicerank.cli.commands import command
 from voicerank.cli.output import note, progress_bar
 from voicerank.cli.serving import LOOPBACK, Browser, Host, Port
-
-if TYPE_CHECKING:
-    from voicerank.questions.answer import Answer
-    from voicerank.study import Study
+from voicerank.cli.types import Answer, Study
 
 ConfigFile = Annotated[Path, Argument(metavar="CONFIG.toml", help="The settings of the test or the arena.")]
 
 
 @command()
 def listen(
-    study: "Study",
+    study: Study,
     source: Annotated[
         Path, Argument(metavar="CLIPS|CONFIG.toml", help="A folder of <system>/<sentence>.wav, or settings.")
     ],
@@ -40,13 +37,13 @@ def listen(
 
 @command()
 def generate(
-    study: "Study",
+    study: Study,
     config: ConfigFile,
     sentences: Annotated[
         Path, Argument(metavar="SENTENCES", help="A table with a column text, or a .txt with one to a line.")
     ],
     out: Annotated[Path | None, Option(metavar="DIR", help="Default: the clips of the settings.")] = None,
-) -> "Answer":
+) -> Answer:
     """Speak each sentence with each engine into a folder of clips, timing each. Run it again to resume."""
     with progress_bar() as progress:
         return study.generate(config, sentences, out=out, progress=progress)
@@ -54,16 +51,16 @@ def generate(
 
 @command()
 def invite(
-    study: "Study",
+    study: Study,
     config: ConfigFile,
     raters: Annotated[list[str], Argument(metavar="RATER", help="The ids that their answers will carry.")],
     url: Annotated[str, Option(help="Where listeners reach the test.")] = defaults.URL,
-) -> "Answer":
+) -> Answer:
     """Print a personal link for each rater of a test with invitations = true."""
     return study.invite(config, raters, url=url)
 
 
 @command()
-def listeners(study: "Study") -> "Answer":
+def listeners(study: Study) -> Answer:
     """List who has opened a listening test, how many answers they gave, and whether they finished."""
     return study.listeners()

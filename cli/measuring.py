@@ -1,7 +1,7 @@
 """Commands on machine measures."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -9,17 +9,14 @@ from voicerank import defaults
 from voicerank.cli.commands import command, question
 from voicerank.cli.output import progress_bar
 from voicerank.cli.parameters import By
-
-if TYPE_CHECKING:
-    from voicerank.questions.answer import Answer
-    from voicerank.study import Study
+from voicerank.cli.types import Answer, Study
 
 Measure = Annotated[str | None, Argument(metavar="MEASURE", help="One measure, such as predicted_mos.")]
 
 
 @command()
 def measure(
-    study: "Study",
+    study: Study,
     clips: Annotated[
         Path, Argument(metavar="CLIPS", help="A folder of <system>/<sentence>.wav, and maybe sentences.csv.")
     ],
@@ -44,7 +41,7 @@ def measure(
     ] = defaults.SEGMENT_SECONDS,
     workers: Annotated[int | None, Option(help="Clips at a time. Default: one for each core, up to 8.")] = None,
     force: Annotated[bool, Option("--force", help="Score unchanged clips again.")] = False,
-) -> "Answer":
+) -> Answer:
     """Score audio with programs, and store the scores. They predict MOS, and find faults and a change of voice.
 
     Needs the audio extra. Unchanged clips are skipped, so an interrupted run resumes.

@@ -1,30 +1,25 @@
 """Commands on whether the raters can be trusted."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 from voicerank.cli.commands import command, question
 from voicerank.cli.parameters import By
+from voicerank.cli.types import Answer, Filters, Study
 from voicerank.errors import VoicerankError
-
-if TYPE_CHECKING:
-    from voicerank.questions.answer import Answer
-    from voicerank.questions.context import Filters
-    from voicerank.study import Study
-
 
 Test = Annotated[str | None, Option(help="The listening test, for an id that several tests use.")]
 
 
 @command()
 def raters(
-    study: "Study",
-    filters: "Filters",
+    study: Study,
+    filters: Filters,
     by: By = None,
     flagged: Annotated[bool, Option("--flagged", help="List only the raters with a flag.")] = False,
-) -> "Answer":
+) -> Answer:
     """Flag raters who seem not to listen, with the evidence. Nobody is excluded."""
     answer = study.raters(by=by, **filters)
     return replace(answer, table=answer.flagged) if flagged else answer
@@ -37,13 +32,13 @@ def first_played(by: By = None) -> None:
 
 @command()
 def exclude(
-    study: "Study",
+    study: Study,
     raters: Annotated[list[str] | None, Argument(metavar="RATER", help="Their ids.")] = None,
     flagged: Annotated[bool, Option("--flagged", help="Every rater whom `voicerank raters` flags.")] = False,
     test: Test = None,
     reason: Annotated[str, Option("--note", help="Why, for the record.")] = "",
     apply: Annotated[bool, Option("--apply", help="Exclude them. Without this, nothing changes.")] = False,
-) -> "Answer":
+) -> Answer:
     """Show how the board changes without some raters. With --apply, leave them out of every answer."""
     from voicerank.warehouse.queries.slices import MISSING
 
@@ -61,11 +56,11 @@ def exclude(
 
 @command()
 def restore(
-    study: "Study",
+    study: Study,
     raters: Annotated[list[str] | None, Argument(metavar="RATER", help="Their ids.")] = None,
     every: Annotated[bool, Option("--all", help="Every rater who is excluded.")] = False,
     test: Test = None,
-) -> "Answer":
+) -> Answer:
     """Count excluded raters again."""
     if bool(raters) == every:
         raise VoicerankError("Name the raters to restore, or give --all. List them with: voicerank excluded-raters")
@@ -74,6 +69,6 @@ def restore(
 
 
 @command()
-def excluded_raters(study: "Study") -> "Answer":
+def excluded_raters(study: Study) -> Answer:
     """List every exclusion of a rater, those taken back too."""
     return study.excluded_raters()

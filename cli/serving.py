@@ -1,15 +1,13 @@
 """Commands that open the dashboard."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 import voicerank
 from voicerank.cli.commands import command
 from voicerank.cli.output import note
-
-if TYPE_CHECKING:
-    from voicerank.study import Study
+from voicerank.cli.types import Study
 
 LOOPBACK = "127.0.0.1"
 Port = Annotated[int | None, Option(min=1, max=65_535, metavar="N", help="Default: the first free port from 8501.")]
@@ -30,7 +28,7 @@ def demo(port: Port = None, browser: Browser = True) -> None:
 
 @command()
 def serve(
-    study: "Study",
+    study: Study,
     port: Port = None,
     host: Host = LOOPBACK,
     public: Annotated[bool, Option("--public", help="Show boards, and nothing else, to anyone.")] = False,
