@@ -77,7 +77,9 @@ class Answer:
             "headline": preface + said,
             "notes": (*before, *joint_notes([(part.labels, part.notes) for part in parts]), *after),
         }
-        return cls(rows=rows, is_simulated=context.simulated, parts=parts, palette=palette, **joined | fields)
+        return cls(
+            rows=rows, is_simulated=rows is None and context.simulated, parts=parts, palette=palette, **joined | fields
+        )
 
     def only(self, part: Part) -> Self:
         """One part as an answer of its own."""

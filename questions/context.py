@@ -80,9 +80,10 @@ class Context:
 
     def unpooled_fields(self, kind: str = "votes") -> dict[str, list[str]]:
         """The fields in which the study holds unlike things, each with its values, the commonest first."""
-        return (
-            {field: self.rows(kind).commonest(field) for field in self.rows(kind).unpooled()} if self.has(kind) else {}
-        )
+        if not self.has(kind):
+            return {}
+        rows = self.rows(kind)
+        return {field: rows.commonest(field) for field in rows.unpooled()}
 
     def axis_names(self) -> list[str]:
         """The axes on which votes were judged."""

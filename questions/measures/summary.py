@@ -71,7 +71,8 @@ def measures(context: Context, measure: str | None = None, *, by: By = None, **f
 def measure_segments(context: Context, measure: str | None = None, **filters: Unpack[Filters]) -> MeasureSegments:
     """One machine measure along each long recording: by default the voice's similarity to the opening."""
     context.require_owner()
-    rows, held = context.rows("measures", **filters), measure_names(context, segments=True, **filters)
+    rows = context.rows("measures", **filters)
+    held = in_order(measures_by_segment(rows))
     if not held:
         raise NoData("No long recording was scored here. `voicerank measure` scores those in segments.")
     chosen = _SPEAKER if _SPEAKER in held else held[0]

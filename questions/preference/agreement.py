@@ -1,6 +1,5 @@
 """Do two sets of votes agree: people and an automatic judge, or native and other listeners?"""
 
-from dataclasses import dataclass
 from typing import Unpack
 
 import polars as pl
@@ -18,11 +17,7 @@ from voicerank.warehouse.queries.slices import MISSING, Slice, Where
 from voicerank.wording import counted, listed
 
 
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Agreement(Answer):
-    sets: tuple[str, str]
-    """The two sets in words."""
-
     def chart(self) -> charts.Chart:
         """How much higher the second set rates each system."""
         title = "Points higher in the second set"
@@ -66,7 +61,7 @@ def agreement(
         f"The first set is “{sets[0]}” and the second “{sets[1]}”. A difference is the second minus the first, "
         "and its interval allows for the number of systems."
     )
-    return Agreement.of(context, parts, rows, before=[key], sets=sets)
+    return Agreement.of(context, parts, rows, before=[key])
 
 
 def _two_values(context: Context, rows: Rows, name: str) -> tuple[Where, Where]:
